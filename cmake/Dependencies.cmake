@@ -1,0 +1,20 @@
+# Third-party libraries. ci/setup.sh installs them all.
+
+find_package(Threads REQUIRED)
+find_package(GTest 1.11 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(pugixml REQUIRED)
+find_library(ASSAY_NUMA_LIBRARY numa REQUIRED)
+find_library(ASSAY_MD_LIBRARY md REQUIRED)
+
+# NVML, cuBLASLt and NCCL are loaded at run time; only their headers are needed to build.
+add_library(assay_nvidia_headers INTERFACE)
+foreach(header nvml cublasLt nccl)
+  string(TOUPPER "ASSAY_${header}_INCLUDE_DIR" folder)
+  find_path(${folder} ${header}.h HINTS ${CUDAToolkit_INCLUDE_DIRS} "${PROJECT_SOURCE_DIR}/build/nvidia/include"
+            REQUIRED)
+  target_include_directories(assay_nvidia_headers SYSTEM INTERFACE "${${folder}}")
+endforeach()
+target_include_directories(assay_nvidia_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})

@@ -1,0 +1,22 @@
+# One library a folder. Each may use only those above it.
+
+assay_library(support support PUBLIC fmt::fmt Threads::Threads PRIVATE ${ASSAY_MD_LIBRARY} ${CMAKE_DL_LIBS})
+target_compile_definitions(assay_support PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+
+assay_library(model model PUBLIC assay_support)
+
+assay_library(journal journal PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_json)
+
+# health
+
+# limits
+
+# node
+
+# verdict
+
+# check
+
+# cuda
+
+# supervisor

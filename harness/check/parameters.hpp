@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/model/run_plan.hpp"
+
+namespace assay {
+
+/// A check's parameter values in one run: --set, else the plan's default, else the check's.
+class Parameters {
+ public:
+  /// Throws an InputError for a value of the wrong type or out of range.
+  Parameters(const CheckInfo& check, const RunPlan& plan);
+
+  /// For the types `count` and `bytes`.
+  std::uint64_t integer(const std::string& name) const;
+  /// For the types `seconds` and `number`.
+  double real(const std::string& name) const;
+  /// For the type `names`, in the order of the parameter's choices.
+  std::vector<std::string> names(const std::string& name) const;
+
+  const std::map<std::string, std::string>& values() const { return values_; }
+  /// The parameters that --set moved off their default, and whose change makes the rate limits void.
+  const std::vector<std::string>& changed_workload() const { return changed_workload_; }
+
+ private:
+  std::map<std::string, std::string> values_;
+  std::map<std::string, double> numbers_;
+  std::vector<std::string> changed_workload_;
+};
+
+}  // namespace assay

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/model/report.hpp"
+#include "harness/support/files.hpp"
+
+namespace assay {
+
+/// Writes junit.xml, report.json and every other report of a run into `folder`.
+void write_reports(const Report& report, const Path& folder);
+
+}  // namespace assay
