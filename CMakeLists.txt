@@ -10,4 +10,8 @@ enable_testing()
 add_subdirectory(kernels)
 add_subdirectory(harness)
 add_subdirectory(reports)
+add_subdirectory(harness/worker)
+add_subdirectory(harness/cli)
 add_subdirectory(tests)
+
+include(Install)

@@ -15,7 +15,7 @@ assay_library(journal journal PUBLIC assay_model PRIVATE nlohmann_json::nlohmann
 
 # verdict
 
-# check
+assay_library(check check PUBLIC assay_model)
 
 # cuda
 

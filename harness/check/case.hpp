@@ -39,6 +39,9 @@ class CaseServices {
   virtual void replay(const std::function<void(const BurnWindow&)>& visit) = 0;
 };
 
+/// A seed that differs from case to case, and is the same whenever the run's seed is.
+std::uint64_t case_seed(std::uint64_t run_seed, const CaseId& id);
+
 /// One check on one GPU or on the node: its inputs, and the record that it fills. Judging comes after it returns.
 class Case {
  public:

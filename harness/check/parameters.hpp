@@ -6,6 +6,9 @@
 
 namespace assay {
 
+/// The value that `plan` gives a parameter when --set does not.
+const std::string& default_value(const ParameterInfo& parameter, Plan plan);
+
 /// A check's parameter values in one run: --set, else the plan's default, else the check's.
 class Parameters {
  public:
@@ -22,10 +25,13 @@ class Parameters {
   const std::map<std::string, std::string>& values() const { return values_; }
   /// The parameters that --set moved off their default, and whose change makes the rate limits void.
   const std::vector<std::string>& changed_workload() const { return changed_workload_; }
+  /// The parameters that --set moved off their default, whatever the effect.
+  const std::vector<std::string>& changed() const { return changed_; }
 
  private:
   std::map<std::string, std::string> values_;
   std::map<std::string, double> numbers_;
+  std::vector<std::string> changed_;
   std::vector<std::string> changed_workload_;
 };
 
