@@ -9,7 +9,7 @@ assay_library(journal journal PUBLIC assay_model PRIVATE nlohmann_json::nlohmann
 
 # health
 
-# limits
+assay_library(limits limits PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_json)
 
 # node
 

@@ -71,7 +71,8 @@ struct MetricInfo {
   std::optional<double> fallback_fraction;
   /// When the files have no limit, this one, which holds for any model: a floor or a ceiling, by `better`.
   std::optional<double> fallback_limit;
-  ASSAY_FIELDS(name, unit, better, bound, needs_limit, fallback_fraction, fallback_limit)
+  std::optional<double> fallback_warning;  ///< Likewise, when the files have no warning limit.
+  ASSAY_FIELDS(name, unit, better, bound, needs_limit, fallback_fraction, fallback_limit, fallback_warning)
 };
 
 /// What a check declares about itself.

@@ -36,7 +36,8 @@ struct Limit {
   std::optional<int> workload;
   Basis basis = Basis::site;
   std::string source;
-  Origin origin;
+  Origin origin;       ///< The file that set `min` or `max`.
+  Origin warn_origin;  ///< The file that set `warn_min` or `warn_max`.
 };
 
 /// What every GPU of a model has.

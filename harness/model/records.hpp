@@ -17,7 +17,8 @@ struct Measurement {
   std::optional<Summary> samples;
   std::optional<double> peak;  ///< The most that this device can physically do.
   std::string not_applicable;  ///< Why this hardware has no such metric; `value` then means nothing.
-  ASSAY_FIELDS(name, value, samples, peak, not_applicable)
+  std::string location;        ///< Where the value was found, if it has a place: "SM 17".
+  ASSAY_FIELDS(name, value, samples, peak, not_applicable, location)
 };
 
 /// A sweep or a map, as text cells.
