@@ -7,6 +7,8 @@ namespace assay {
 enum class Style { plain, colour };
 /// Colour only on a terminal, and not when NO_COLOR is set.
 Style stdout_style();
+/// `text` in the verdict's colour, and made printable.
+std::string painted(std::string_view text, Verdict verdict, Style style);
 
 /// One case: its table of value, limit and margin, its printed tables and its findings.
 std::string case_text(const JudgedCase& judged, const RunPlan& plan, Style style);

@@ -7,4 +7,4 @@ add_dependencies(gpu-assay gpu-assay-checks)
 
 # limits
 
-# reports
+target_link_libraries(gpu-assay PRIVATE assay_reports)
