@@ -27,7 +27,8 @@ class CaseServices {
   /// A `status` that is not empty is shown to the user.
   virtual void progress(std::string_view status) = 0;
   /// Waits for the check's cases on the other GPUs, apart from those that have ended.
-  virtual void barrier() = 0;
+  /// Returns the payloads that they brought.
+  virtual std::vector<std::string> barrier(std::string_view payload) = 0;
   virtual Sample sample() = 0;
   /// Reads the PCIe link of the case's GPU.
   virtual PcieLink link() = 0;

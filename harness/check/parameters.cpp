@@ -76,6 +76,9 @@ Parameters::Parameters(const CheckInfo& check, const RunPlan& plan) {
     const std::string& usual = default_value(parameter, plan.plan);
     const auto setting = plan.settings.find(key);
     const std::string& text = setting != plan.settings.end() ? setting->second : usual;
+    if (setting != plan.settings.end()) {
+      set_.insert(parameter.name);
+    }
     Value value;
     try {
       value = parse_value(parameter, text);

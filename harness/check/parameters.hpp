@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 
 #include "harness/model/run_plan.hpp"
 
@@ -21,6 +22,8 @@ class Parameters {
   double real(const std::string& name) const;
   /// For the type `names`, in the order of the parameter's choices.
   std::vector<std::string> names(const std::string& name) const;
+  /// Whether --set gave it, even at its default.
+  bool is_set(const std::string& name) const { return set_.contains(name); }
 
   const std::map<std::string, std::string>& values() const { return values_; }
   /// The parameters that --set moved off their default, and whose change makes the rate limits void.
@@ -31,6 +34,7 @@ class Parameters {
  private:
   std::map<std::string, std::string> values_;
   std::map<std::string, double> numbers_;
+  std::set<std::string> set_;
   std::vector<std::string> changed_;
   std::vector<std::string> changed_workload_;
 };

@@ -42,6 +42,7 @@ struct RunPlan {
   Plan plan = Plan::standard;
   std::uint64_t seed = 0;
   std::optional<int> expect_gpus;
+  int gpus_on_bus = 0;
   std::optional<int> last_run_gpus;  ///< How many GPUs the node's previous run found on the bus.
   std::optional<double> since;       ///< Wall time from which log events count.
   std::string since_run;             ///< The run folder whose last counters are the baseline.
@@ -52,8 +53,8 @@ struct RunPlan {
   std::vector<Gpu> gpus;                        ///< The GPUs under test.
   std::vector<CheckInfo> checks;                ///< Every check that the suite has.
   std::vector<PlannedCase> cases;
-  ASSAY_FIELDS(schema_version, suite_version, host, started, command, plan, seed, expect_gpus, last_run_gpus, since,
-               since_run, wait_idle_seconds, settings, partial, thresholds, gpus, checks, cases)
+  ASSAY_FIELDS(schema_version, suite_version, host, started, command, plan, seed, expect_gpus, gpus_on_bus,
+               last_run_gpus, since, since_run, wait_idle_seconds, settings, partial, thresholds, gpus, checks, cases)
 };
 
 }  // namespace assay
