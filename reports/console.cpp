@@ -92,9 +92,7 @@ std::string findings_text(const Report& report, Style style) {
   std::string text = findings.empty() ? "" : "\n";
   for (std::size_t index = 0; index < std::min(findings.size(), kMostFindings); ++index) {
     const SharedFinding& each = findings[index];
-    const std::string gpus = each.gpus.size() == 1 || each.finding.gpu.empty()
-                                 ? gpu_label(report.plan, each.finding.gpu)
-                                 : "GPU " + gpu_list(report.plan, each.gpus);
+    const std::string gpus = where_text(each, report.plan);
     text += finding_lines(each.finding, each.check.empty() ? gpus : gpus + " " + each.check, style);
   }
   if (findings.size() > kMostFindings) {

@@ -2,7 +2,10 @@
 
 #include "reports/formats/csv.hpp"
 #include "reports/formats/junit.hpp"
+#include "reports/formats/ocp.hpp"
+#include "reports/formats/prometheus.hpp"
 #include "reports/formats/report_json.hpp"
+#include "reports/html/report_html.hpp"
 
 namespace assay {
 
@@ -13,6 +16,9 @@ void write_reports(const Report& report, const Path& folder) {
   for (const auto& [name, text] : table_files(report)) {
     write_file(folder / name, text);
   }
+  write_file(folder / "gpu-assay.prom", prometheus_text(report));
+  write_file(folder / "ocp.jsonl", ocp_stream(report));
+  write_file(folder / "report.html", report_html(report));
 }
 
 }  // namespace assay

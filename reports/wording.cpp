@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/support/grouped.hpp"
 #include "harness/support/text.hpp"
 
 namespace assay {
@@ -48,6 +49,33 @@ std::string gpu_list(const RunPlan& plan, const std::vector<std::string>& ids) {
   }
   parts.insert(parts.end(), others.begin(), others.end());
   return join(parts, ",");
+}
+
+std::string case_name(const JudgedCase& judged, const RunPlan& plan) {
+  const CaseId& id = judged.record.id;
+  return fmt::format("{} {}{}{}", id.check, slot_of(plan, id.gpu),
+                     id.round == 0 ? "" : fmt::format(" round {}", id.round),
+                     judged.injection ? " injected " + judged.injection->kind : "");
+}
+
+std::string shell_words(const std::vector<std::string>& words) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("-_./:,=+").find(letter) != std::string_view::npos;
+  };
+  std::vector<std::string> quoted;
+  for (const std::string& word : words) {
+    std::string escaped;
+    for (const char letter : word) {
+      escaped += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    }
+    quoted.push_back(!word.empty() && std::ranges::all_of(word, is_plain) ? word : "'" + escaped + "'");
+  }
+  return join(quoted, " ");
+}
+
+std::optional<std::string> driver_version(const Report& report) {
+  return report.before ? report.before->driver_version : std::nullopt;
 }
 
 std::string quantity_text(double value, const std::string& unit) {
@@ -140,17 +168,22 @@ std::vector<CheckFinding> all_findings(const Report& report) {
 }
 
 std::vector<SharedFinding> shared_findings(const Report& report) {
+  const auto words = [](const CheckFinding& each) {
+    return std::tuple(each.check, each.finding.verdict, finding_text(each.finding));
+  };
   std::vector<SharedFinding> shared;
-  std::map<std::tuple<std::string, Verdict, std::string>, std::size_t> places;
-  for (const CheckFinding& each : all_findings(report)) {
-    const auto [place, added] =
-        places.try_emplace({each.check, each.finding.verdict, finding_text(each.finding)}, shared.size());
-    if (added) {
-      shared.push_back({each, {}});
+  for (const auto& same : grouped(all_findings(report), words)) {
+    shared.push_back({same.front(), {}});
+    for (const CheckFinding& each : same) {
+      shared.back().gpus.push_back(each.finding.gpu);
     }
-    shared[place->second].gpus.push_back(each.finding.gpu);
   }
   return shared;
+}
+
+std::string where_text(const SharedFinding& shared, const RunPlan& plan) {
+  const bool one = std::ranges::all_of(shared.gpus, [&](const std::string& gpu) { return gpu == shared.finding.gpu; });
+  return one ? gpu_label(plan, shared.finding.gpu) : "GPU " + gpu_list(plan, shared.gpus);
 }
 
 std::string csv_name(const Table& table) {
@@ -160,13 +193,9 @@ std::string csv_name(const Table& table) {
 }
 
 std::vector<std::vector<const JudgedCase*>> cases_by_check(const Report& report) {
-  std::vector<std::vector<const JudgedCase*>> checks;
-  std::map<std::string, std::size_t> places;
-  for (const JudgedCase& judged : report.cases) {
-    const auto [place, added] = places.try_emplace(judged.record.id.check, checks.size());
-    (added ? checks.emplace_back() : checks[place->second]).push_back(&judged);
-  }
-  return checks;
+  std::vector<const JudgedCase*> cases;
+  std::ranges::transform(report.cases, std::back_inserter(cases), [](const JudgedCase& judged) { return &judged; });
+  return grouped(cases, [](const JudgedCase* judged) { return judged->record.id.check; });
 }
 
 }  // namespace assay

@@ -15,6 +15,12 @@ std::string gpu_label(const RunPlan& plan, const std::string& id);
 /// "0-2,5": the indices of these GPUs, then the ids of those that are not under test, or "node".
 std::string gpu_list(const RunPlan& plan, const std::vector<std::string>& ids);
 
+/// "memory.bandwidth 0000:18:00.0": unique within a run, and the same from run to run.
+std::string case_name(const JudgedCase& judged, const RunPlan& plan);
+/// A command line that a shell splits into these words again.
+std::string shell_words(const std::vector<std::string>& words);
+std::optional<std::string> driver_version(const Report& report);
+
 /// "3201 GB/s"
 std::string quantity_text(double value, const std::string& unit);
 /// ">= 3045", "<= 9 (warn > 4)"
@@ -48,6 +54,8 @@ struct SharedFinding : CheckFinding {
 };
 /// As all_findings, but a finding that several GPUs have word for word comes once.
 std::vector<SharedFinding> shared_findings(const Report& report);
+/// "GPU 3 (0000:18:00.0)", "GPU 0-7" or "node"
+std::string where_text(const SharedFinding& shared, const RunPlan& plan);
 
 /// The file that a named table goes to. A stored name cannot lead out of the folder.
 std::string csv_name(const Table& table);

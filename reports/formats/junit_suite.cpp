@@ -20,12 +20,10 @@ std::string finding_line(const Finding& finding, const std::string& case_gpu, co
 
 JunitCase case_test(const JudgedCase& judged, const RunPlan& plan) {
   const CaseId& id = judged.record.id;
-  JunitCase test{.name = id.check + " " + slot_of(plan, id.gpu),
+  JunitCase test{.name = case_name(judged, plan),
                  .verdict = judged.verdict,
                  .seconds = judged.record.seconds,
                  .message = judged.record.not_applicable};
-  test.name += id.round == 0 ? "" : fmt::format(" round {}", id.round);
-  test.name += judged.injection ? " injected " + judged.injection->kind : "";
   if (const auto worst = std::ranges::find(judged.findings, judged.verdict, &Finding::verdict);
       worst != judged.findings.end()) {
     test.message = finding_line(*worst, id.gpu, plan);
@@ -60,14 +58,12 @@ std::vector<std::pair<std::string, std::string>> properties(const Report& report
                                                        {"headline", report.headline},
                                                        {"plan", std::string(name_of(plan.plan))},
                                                        {"suite_version", plan.suite_version},
+                                                       {"driver", driver_version(report).value_or("unknown")},
                                                        {"seed", std::to_string(plan.seed)},
                                                        {"complete", fmt::to_string(report.complete)},
                                                        {"injected", fmt::to_string(report.injected)},
                                                        {"partial", join(report.partial, "; ")},
                                                        {"not_covered", join(report.not_covered, "; ")}};
-  if (report.before && report.before->driver_version) {
-    all.emplace_back("driver", *report.before->driver_version);
-  }
   for (const GpuReport& each : report.gpus) {
     all.emplace_back("gpu " + each.gpu.pci, identity_text(each.gpu));
   }

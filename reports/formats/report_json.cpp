@@ -56,6 +56,7 @@ Json metric_json(const JudgedMetric& metric) {
     set_if(json, "file", limit->origin.file);
     set_if(json, "sha256", limit->origin.sha256);
   }
+  set_if(json, "location", measured.location);
   set_if(json, "peak", measured.peak);
   set_if(json, "samples", measured.samples);
   set_if(json, "not_applicable", measured.not_applicable);
@@ -90,7 +91,7 @@ std::string report_json(const Report& report) {
             {"host", plan.host},
             {"started", format_time(plan.started)},
             {"suite_version", plan.suite_version},
-            {"driver", report.before ? or_null(report.before->driver_version) : Json()},
+            {"driver", or_null(driver_version(report))},
             {"command", plan.command},
             {"seed", plan.seed},
             {"complete", report.complete},
