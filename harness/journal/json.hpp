@@ -23,6 +23,11 @@ std::string dump_json(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+template <typename Json, typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
 template <typename Json, Described T>
 void to_json(Json& json, const T& object) {
   json = Json::object();

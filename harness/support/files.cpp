@@ -4,6 +4,7 @@
 #include <sha2.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "harness/support/errors.hpp"
@@ -65,6 +66,20 @@ void write_file(const Path& file, std::string_view content) {
 std::string sha256(std::string_view bytes) {
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
   return SHA256Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), digest.data());
+}
+
+std::string sha256_of_file(const Path& file) {
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digest{};
+  if (SHA256File(file.c_str(), digest.data()) == nullptr) {
+    throw_errno("cannot read {}", file.native());
+  }
+  return digest.data();
+}
+
+std::string safe_file_name(std::string text) {
+  const auto unsafe = [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '.' && letter != '_'; };
+  std::ranges::replace_if(text, unsafe, '-');
+  return text.empty() || text.starts_with('.') ? "_" + text : text;
 }
 
 }  // namespace assay

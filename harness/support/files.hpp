@@ -38,5 +38,9 @@ std::string read_file(const Path& file, std::uint64_t limit = std::uint64_t{1} <
 void write_file(const Path& file, std::string_view content);
 
 std::string sha256(std::string_view bytes);
+std::string sha256_of_file(const Path& file);
+
+/// Outside text as one harmless component of a path: all but letters, digits, '.' and '_' become '-'.
+std::string safe_file_name(std::string text);
 
 }  // namespace assay

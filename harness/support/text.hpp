@@ -27,5 +27,7 @@ double parse_seconds(std::string_view text);
 std::string format_number(double value);
 std::string format_bytes(std::uint64_t bytes);
 std::string format_seconds(double seconds);
+/// "1 GPU", "8 GPUs"
+std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace assay
