@@ -13,7 +13,7 @@ assay_library(limits limits PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_j
 
 # node
 
-# verdict
+assay_library(verdict verdict PUBLIC assay_model PRIVATE assay_health assay_journal assay_limits)
 
 assay_library(check check PUBLIC assay_model)
 

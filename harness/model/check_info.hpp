@@ -75,6 +75,8 @@ struct MetricInfo {
   ASSAY_FIELDS(name, unit, better, bound, needs_limit, fallback_fraction, fallback_limit, fallback_warning)
 };
 
+inline bool is_rate(const MetricInfo& metric) { return metric.unit.ends_with("/s"); }
+
 /// What a check declares about itself.
 struct CheckInfo {
   std::string name;  ///< "group.check"; the group is its CTest label.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/support/reflect.hpp"
+#include "harness/model/check_info.hpp"
 
 namespace assay {
 
@@ -39,6 +39,10 @@ struct Limit {
   Origin origin;       ///< The file that set `min` or `max`.
   Origin warn_origin;  ///< The file that set `warn_min` or `warn_max`.
 };
+
+/// The floor of a metric that should be high, the ceiling of one that should be low.
+auto& failing_bound(auto& limit, Better better) { return better == Better::higher ? limit.min : limit.max; }
+auto& warning_bound(auto& limit, Better better) { return better == Better::higher ? limit.warn_min : limit.warn_max; }
 
 /// What every GPU of a model has.
 struct Hardware {

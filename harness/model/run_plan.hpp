@@ -55,6 +55,16 @@ struct RunPlan {
   std::vector<PlannedCase> cases;
   ASSAY_FIELDS(schema_version, suite_version, host, started, command, plan, seed, expect_gpus, gpus_on_bus,
                last_run_gpus, since, since_run, wait_idle_seconds, settings, partial, thresholds, gpus, checks, cases)
+
+  /// By UUID or PCI address; null for the node and for a GPU outside the run.
+  const Gpu* find_gpu(const std::string& id) const {
+    for (const Gpu& gpu : gpus) {
+      if (!id.empty() && (gpu.uuid == id || gpu.pci == id)) {
+        return &gpu;
+      }
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace assay

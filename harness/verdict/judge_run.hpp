@@ -11,4 +11,7 @@ namespace assay {
 /// monitor's findings and the comparison of siblings. `layers` go on top of the run's own threshold files.
 Report judge_run(const Path& run, std::span<const Path> layers = {});
 
+/// The same for a caller that has read the run's plan, and perhaps given it other threshold files.
+Report judge_run(const Path& run, RunPlan run_plan);
+
 }  // namespace assay

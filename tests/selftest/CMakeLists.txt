@@ -12,7 +12,7 @@ assay_selftest(journal assay_journal)
 
 # health
 
-# limits
+assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)
 
 # reports
 
