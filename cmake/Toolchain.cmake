@@ -14,7 +14,7 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-find_package(CUDAToolkit 12.0 REQUIRED)
+find_package(CUDAToolkit 12.4 REQUIRED)
 
 # Machine code runs on later minor versions of its own major, so one entry serves a family unless the minor adds
 # an instruction that a check uses (FP8 on 8.9). The last entry's PTX serves GPUs newer than the toolkit.
