@@ -17,6 +17,12 @@ assay_library(verdict verdict PUBLIC assay_model PRIVATE assay_health assay_jour
 
 assay_library(check check PUBLIC assay_model)
 
-# cuda
+assay_library(cuda cuda PUBLIC assay_check assay_kernels PRIVATE ${ASSAY_NUMA_LIBRARY})
+
+assay_library(workloads workloads PUBLIC assay_cuda)
+
+assay_library(peer peer PUBLIC assay_workloads)
+
+assay_library(burn burn PUBLIC assay_workloads)
 
 # supervisor

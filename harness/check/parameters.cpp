@@ -70,7 +70,7 @@ const std::string& default_value(const ParameterInfo& parameter, Plan plan) {
   return found != parameter.by_plan.end() ? found->second : parameter.value;
 }
 
-Parameters::Parameters(const CheckInfo& check, const RunPlan& plan) {
+Parameters::Parameters(const CheckInfo& check, const RunPlan& plan) : gpu_count_(plan.gpus.size()) {
   for (const ParameterInfo& parameter : check.parameters) {
     const std::string key = check.name + "." + parameter.name;
     const std::string& usual = default_value(parameter, plan.plan);

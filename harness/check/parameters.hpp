@@ -24,6 +24,8 @@ class Parameters {
   std::vector<std::string> names(const std::string& name) const;
   /// Whether --set gave it, even at its default.
   bool is_set(const std::string& name) const { return set_.contains(name); }
+  /// How many GPUs the run has.
+  std::size_t gpu_count() const { return gpu_count_; }
 
   const std::map<std::string, std::string>& values() const { return values_; }
   /// The parameters that --set moved off their default, and whose change makes the rate limits void.
@@ -32,6 +34,7 @@ class Parameters {
   const std::vector<std::string>& changed() const { return changed_; }
 
  private:
+  std::size_t gpu_count_;
   std::map<std::string, std::string> values_;
   std::map<std::string, double> numbers_;
   std::set<std::string> set_;

@@ -37,6 +37,15 @@ constexpr std::optional<E> enum_named(std::string_view name) {
   return std::nullopt;
 }
 
+template <NamedEnum E>
+constexpr auto all_of() {
+  std::array<E, enum_names(E{}).size()> values{};
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    values.at(index) = static_cast<E>(index);
+  }
+  return values;
+}
+
 template <Described T>
 constexpr auto split_field_names() {
   std::array<std::string_view, std::tuple_size_v<decltype(std::declval<T&>().fields())>> names;
