@@ -1,3 +1,5 @@
+assay_library(checks checks OBJECT PUBLIC assay_burn assay_peer)
+
 option(ASSAY_SELFTESTS "Build the suite's own tests" ON)
 if(ASSAY_SELFTESTS)
   add_subdirectory(selftest)
