@@ -1,5 +1,5 @@
 # The checks program prints its cases too, so the console is a library apart from the file writers.
-add_library(assay_console STATIC console.cpp printable.cpp summary.cpp wording.cpp)
+add_library(assay_console STATIC aligned.cpp console.cpp printable.cpp summary.cpp wording.cpp)
 target_link_libraries(assay_console PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_json)
 
 find_path(ASSAY_MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)

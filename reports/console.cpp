@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 #include "harness/support/clock.hpp"
 #include "harness/support/installation.hpp"
 #include "harness/support/text.hpp"
+#include "reports/aligned.hpp"
 #include "reports/printable.hpp"
 #include "reports/summary.hpp"
 #include "reports/wording.hpp"
@@ -20,30 +20,6 @@ namespace {
 /// Up to this many checks, the reader is after detail: every metric and every titled table is printed.
 constexpr std::size_t kFewChecks = 3;
 constexpr std::size_t kMostFindings = 40;
-
-using Cells = std::vector<std::string>;
-
-/// Lines of aligned columns. `right` holds the columns that are set flush right.
-std::vector<std::string> aligned(std::vector<Cells> rows, const std::function<bool(std::size_t)>& right) {
-  std::vector<std::size_t> widths;
-  for (Cells& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      row[column] = printable(row[column]);
-      widths[column] = std::max(widths[column], row[column].size());
-    }
-  }
-  std::vector<std::string> lines;
-  for (const Cells& row : rows) {
-    std::string line;
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      line += right(column) ? fmt::format("{:>{}}  ", row[column], widths[column])
-                            : fmt::format("{:<{}}  ", row[column], widths[column]);
-    }
-    lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
-  }
-  return lines;
-}
 
 std::string summary_text(const std::vector<SummaryRow>& rows, Style style) {
   std::vector<Cells> cells{{"", "check", "GPU", "value", "limit", "margin", "basis"}};
