@@ -7,11 +7,13 @@ assay_library(model model PUBLIC assay_support)
 
 assay_library(journal journal PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_json)
 
-# health
+assay_library(kernel_log kernel_log PUBLIC assay_model)
+
+assay_library(health health PUBLIC assay_model)
 
 assay_library(limits limits PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_json)
 
-# node
+assay_library(node node PUBLIC assay_journal assay_health PRIVATE assay_kernel_log assay_nvidia_headers ${CMAKE_DL_LIBS})
 
 assay_library(verdict verdict PUBLIC assay_model PRIVATE assay_health assay_journal assay_limits)
 

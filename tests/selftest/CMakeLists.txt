@@ -10,6 +10,7 @@ assay_selftest(support assay_support)
 
 assay_selftest(journal assay_journal)
 
+add_subdirectory(standin)
 # health
 
 assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/health/policy.hpp"
+
+// Each rule passes over the parts that the reading does not have.
+
+namespace assay {
+
+/// Fabric registration, MIG and other users.
+void judge_environment(const GpuReading& reading, const Policy& policy, const Findings& findings);
+void judge_memory_state(const GpuReading& reading, const Policy& policy, const Findings& findings);
+void judge_heat(const GpuReading& reading, const Findings& findings);
+
+}  // namespace assay
