@@ -1,5 +1,8 @@
 #include "harness/burn/loads.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "harness/workloads/gemm.hpp"
 #include "harness/workloads/mismatches.hpp"
 

@@ -84,7 +84,8 @@ class PeerCopies {
   std::vector<PairRate> all_rates(const Measure& measure) {
     std::vector<PairRate> rates;
     for (const auto& round : rounds_) {
-      for (auto flows : measure.both_ways ? std::vector{both_ways(round)} : std::vector{round, reversed(round)}) {
+      using Turns = std::vector<std::vector<Pair>>;
+      for (auto flows : measure.both_ways ? Turns{both_ways(round)} : Turns{round, reversed(round)}) {
         std::erase_if(flows, [&](Pair pair) { return measure.by_kernel && paths_.at(pair) == PeerPath::through_host; });
         std::map<Pair, std::vector<double>> samples;
         for (std::size_t turn = 0; turn <= samples_; ++turn) {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "harness/cuda/peaks.hpp"
 #include "harness/workloads/mismatches.hpp"
 #include "harness/workloads/streaming.hpp"

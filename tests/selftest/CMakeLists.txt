@@ -17,6 +17,12 @@ assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)
 
 # reports
 
-# gpu
+assay_selftest(workloads assay_burn assay_peer assay_verdict)
+
+# The one self-test that uses a GPU, if there is one.
+add_executable(gpu-assay-loopback loopback/loopback_test.cpp)
+target_link_libraries(gpu-assay-loopback PRIVATE assay_burn assay_peer GTest::gmock GTest::gtest_main)
+add_test(NAME loopback COMMAND gpu-assay-loopback)
+set_tests_properties(loopback PROPERTIES LABELS loopback RUN_SERIAL ON TIMEOUT 300 SKIP_REGULAR_EXPRESSION "there is no GPU")
 
 # runner
