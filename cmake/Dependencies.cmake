@@ -11,10 +11,13 @@ find_library(ASSAY_MD_LIBRARY md REQUIRED)
 
 # NVML, cuBLASLt and NCCL are loaded at run time; only their headers are needed to build.
 add_library(assay_nvidia_headers INTERFACE)
+set(fetched "${PROJECT_SOURCE_DIR}/build/nvidia") # where ci/setup.sh puts what the toolkit lacks
 foreach(header nvml cublasLt nccl)
   string(TOUPPER "ASSAY_${header}_INCLUDE_DIR" folder)
-  find_path(${folder} ${header}.h HINTS ${CUDAToolkit_INCLUDE_DIRS} "${PROJECT_SOURCE_DIR}/build/nvidia/include"
-            REQUIRED)
+  find_path(${folder} ${header}.h HINTS "${fetched}/${header}/include" ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
   target_include_directories(assay_nvidia_headers SYSTEM INTERFACE "${${folder}}")
 endforeach()
 target_include_directories(assay_nvidia_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+
+# In the build folder, the programs find the libraries whose headers they were built with.
+list(APPEND CMAKE_BUILD_RPATH "${ASSAY_CUBLASLT_INCLUDE_DIR}/../lib" "${ASSAY_NCCL_INCLUDE_DIR}/../lib")

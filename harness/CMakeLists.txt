@@ -17,6 +17,8 @@ assay_library(node node PUBLIC assay_journal assay_health PRIVATE assay_kernel_l
 
 assay_library(verdict verdict PUBLIC assay_model PRIVATE assay_health assay_journal assay_limits)
 
+assay_library(calibrate calibrate PUBLIC assay_model PRIVATE assay_health assay_limits nlohmann_json::nlohmann_json)
+
 assay_library(check check PUBLIC assay_model)
 
 assay_library(cuda cuda PUBLIC assay_check assay_kernels PRIVATE ${ASSAY_NUMA_LIBRARY})

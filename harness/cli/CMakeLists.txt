@@ -5,6 +5,6 @@ add_dependencies(gpu-assay gpu-assay-checks)
 
 # health
 
-# limits
+target_link_libraries(gpu-assay PRIVATE assay_calibrate assay_limits assay_verdict)
 
 target_link_libraries(gpu-assay PRIVATE assay_reports)

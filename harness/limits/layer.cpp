@@ -150,6 +150,7 @@ Limit read_limit(const Node& node, const Origin& origin) {
   read(members, "max", limit.max);
   read(members, "warn_min", limit.warn_min);
   read(members, "warn_max", limit.warn_max);
+  read(members, "peak", limit.peak);
   read(members, "workload", limit.workload);
   for (const auto& [key, member] : members) {
     if (key == "unit") {
@@ -225,7 +226,7 @@ const std::vector<std::string>& file_keys() {
 }
 
 const std::vector<std::string>& limit_keys() {
-  static const std::vector<std::string> keys{"min",  "max",      "warn_min", "warn_max",
+  static const std::vector<std::string> keys{"min",  "max",      "warn_min", "warn_max", "peak",
                                              "unit", "workload", "basis",    "source"};
   return keys;
 }

@@ -27,10 +27,12 @@ void overlay(Facts& facts, const Facts& changes) {
 }
 
 void overlay(Limit& limit, const Limit& change) {
-  if (limit.workload && change.workload && limit.workload != change.workload) {
-    limit = change;
-    return;
+  // Limits from new evidence, or for another method, must not keep a warning that was set beside the old ones.
+  const bool new_evidence = change.basis != Basis::site && (change.min || change.max);
+  if (new_evidence || (limit.workload && change.workload && limit.workload != change.workload)) {
+    limit = {.peak = limit.peak, .unit = limit.unit, .origin = change.origin};
   }
+  overlay(limit.peak, change.peak);
   overlay(limit.min, change.min);
   overlay(limit.max, change.max);
   overlay(limit.warn_min, change.warn_min);

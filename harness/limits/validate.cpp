@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/limits/sibling_check.hpp"
+#include "harness/model/unknown.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
 
@@ -37,13 +38,11 @@ void require_order(const std::string& files, const std::string& key, const Limit
 
 std::map<std::string, MetricInfo> metrics_by_key(std::span<const CheckInfo> checks) {
   std::map<std::string, MetricInfo> metrics;
-  const auto add = [&](const CheckInfo& check) {
+  for (const CheckInfo& check : with_sibling_check(checks)) {
     for (const MetricInfo& metric : check.metrics) {
       metrics[check.name + "." + metric.name] = metric;
     }
-  };
-  std::ranges::for_each(checks, add);
-  add(sibling_check());
+  }
   return metrics;
 }
 
@@ -58,6 +57,10 @@ void validate(const Layer& layer, std::span<const CheckInfo> checks) {
       throw InputError("{}: '{}' has the unit '{}', but is measured in '{}'", layer.origin.file, key, limit.unit, unit);
     }
     require_order(layer.origin.file, key, limit);
+  }
+  constexpr auto kReadings = enum_names(Reading{});
+  for (const auto& [reading, reason] : layer.waivers) {
+    require_known(layer, "reading to waive", reading, {kReadings.begin(), kReadings.end()});
   }
 }
 

@@ -75,6 +75,9 @@ struct MetricInfo {
   ASSAY_FIELDS(name, unit, better, bound, needs_limit, fallback_fraction, fallback_limit, fallback_warning)
 };
 
+inline bool is_host_side(const MetricInfo& metric) {
+  return metric.bound == Bound::host || metric.bound == Bound::link;
+}
 inline bool is_rate(const MetricInfo& metric) { return metric.unit.ends_with("/s"); }
 
 /// What a check declares about itself.

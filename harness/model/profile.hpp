@@ -32,6 +32,7 @@ struct Limit {
   std::optional<double> max;
   std::optional<double> warn_min;
   std::optional<double> warn_max;
+  std::optional<double> peak;  ///< The most that the model can physically do, to catch a mistyped floor.
   std::string unit;
   std::optional<int> workload;
   Basis basis = Basis::site;

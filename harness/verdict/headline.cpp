@@ -4,6 +4,7 @@
 #include <set>
 
 #include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
 
 namespace assay {
 namespace {
@@ -29,10 +30,6 @@ std::string shortened(std::string text, std::size_t width) {
     }
   }
   return text.substr(0, end) + "...";
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 /// The findings that decided the verdict, each with its GPU filled in. The run's own come first: when the run could

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/health/rules.hpp"
+#include "harness/limits/threshold_files.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
 #include "harness/verdict/applied_limit.hpp"
@@ -168,7 +169,8 @@ JudgedCase judge_case(CaseRecord record, const RunPlan& plan, const Profile& pro
     throw InputError("there is a result of '{}', a check that the run's plan does not describe", record.id.check);
   }
   JudgedCase judged = judge_measurements(std::move(record), *check, plan, profile);
-  add_findings(judged, judge_health(judged.record, plan, profile));
+  const auto profile_of = [&](const Gpu& gpu) { return profile_for(plan.thresholds, gpu); };
+  add_findings(judged, judge_health(judged.record, plan, profile, profile_of));
   if (const auto planned = std::ranges::find(plan.cases, judged.record.id, &PlannedCase::id);
       planned != plan.cases.end()) {
     judged.injection = planned->injection;

@@ -69,7 +69,7 @@ void allow_for_circumstances(Finding& finding, const CaseRecord& record, const M
     finding.code = code;
     finding.message = fmt::format("{}: {}", cause, finding.message);
   };
-  const bool host_side = metric.bound == Bound::host || metric.bound == Bound::link;
+  const bool host_side = is_host_side(metric);
   if (record.gpu_shared) {
     blame_set_up(Verdict::error, "busy", "busy, another process used the GPU");
   } else if (host_side && record.host_shared) {

@@ -47,8 +47,12 @@ void merge_repeat(JudgedCase& result, JudgedCase repeat, Plan plan) {
   }
 }
 
+Profile node_profile(const Report& report) {
+  return report.gpus.empty() ? profile_for(report.plan.thresholds, {}) : report.gpus.front().profile;
+}
+
 std::map<CaseId, JudgedCase> judge_results(std::vector<CaseRecord> records, const Report& report) {
-  const Profile node = report.gpus.empty() ? profile_for(report.plan.thresholds, {}) : report.gpus.front().profile;
+  const Profile node = node_profile(report);
   std::map<CaseId, JudgedCase> results;
   for (CaseRecord& record : records) {
     const auto gpu = std::ranges::find(report.gpus, record.id.gpu, [](const GpuReport& each) { return each.gpu.uuid; });
@@ -112,7 +116,8 @@ void add_new_findings(Report& report, std::vector<Finding> findings, bool same_m
 
 void add_monitoring(Report& report, std::vector<Boot> boots) {
   for (Boot& boot : boots) {
-    add_new_findings(report, judge_monitoring(boot.first, boot.last, boot.events, report.plan), false);
+    add_new_findings(report, judge_monitoring(boot.first, boot.last, boot.events, report.plan, node_profile(report)),
+                     false);
     append(report.events, std::move(boot.events));
     if (boot.first.time > 0) {
       if (!report.before) {
@@ -187,9 +192,7 @@ Report judge_run(const Path& run, std::span<const Path> layers) {
 Report judge_run(const Path& run, RunPlan run_plan) {
   Report report{.plan = std::move(run_plan)};
   RunPlan& plan = report.plan;
-  if (std::ranges::count(plan.checks, sibling_check().name, &CheckInfo::name) == 0) {
-    plan.checks.push_back(sibling_check());
-  }
+  plan.checks = with_sibling_check(plan.checks);
 
   RunRecord record = read_run_record(run, plan);
   report.seconds = record.last_time - plan.started;

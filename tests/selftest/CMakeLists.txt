@@ -14,6 +14,8 @@ add_subdirectory(standin)
 # health
 
 assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)
+assay_selftest(verdict assay_verdict assay_journal assay_limits)
+assay_selftest(calibrate assay_calibrate assay_verdict assay_journal assay_limits)
 
 # reports
 

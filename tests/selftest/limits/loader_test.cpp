@@ -76,6 +76,11 @@ TEST_F(Thresholds, ALimitForAnotherWorkloadKeepsNothingOfTheOld) {
             std::nullopt);
 }
 
+TEST_F(Thresholds, ALimitFromNewEvidenceKeepsNoOldWarning) {
+  EXPECT_EQ(profile({read_limit(R"("min": 7, "basis": "measured")")}).limits.at("memory.bandwidth.read").warn_min,
+            std::nullopt);
+}
+
 TEST_F(Thresholds, ALayerForOtherDevicesIsLeftOut) {
   EXPECT_EQ(profile({R"({"pci_device_ids": ["2330"], "hardware": {"sm_count": 1}})"}).hardware.sm_count, 108);
 }
@@ -90,7 +95,7 @@ TEST_F(Thresholds, TheHashFollowsTheValuesAndNotTheFiles) {
 TEST_F(Thresholds, AFileAsAnEditorSavesItReadsTheSame) {
   const std::string saved =
       "\xEF\xBB\xBF// agreed\r\n{\"Limits\": {\r\n\r\n/* x */ \"Memory.Bandwidth.READ\": "
-      "{\"MIN\": 70, \"unit\": \"gb/s\", \"basis\": \"Published\"}}}\r\n";
+      "{\"MIN\": 70, \"unit\": \"gb/s\", \"basis\": \"Site\"}}}\r\n";
   EXPECT_EQ(profile({saved}).sha256, profile({read_limit(R"("min": 70)")}).sha256);
 }
 
@@ -104,6 +109,9 @@ TEST_F(Thresholds, EachMistakeIsRefusedWithItsFileAndPlace) {
       {R"({"platform": {"gpu_count": 7.5}})", "'platform/gpu_count' must be a whole number"},
       {R"({"limits": {"memory.bandwith.read": {"min": 1}}})", "did you mean 'memory.bandwidth.read'?"},
       {R"({"limits": {}, "Limits": {}})", "duplicate key 'Limits'"},
+      {R"({"waivers": {"kernel-log": "a container"}})", "did you mean 'kernel_log'?"},
+      {R"({"waivers": {"mismatches": "known"}})", "unknown reading to waive 'mismatches'"},
+      {R"({"waivers": {"kernel_log": " "}})", "must be some text"},
       {R"({"schema_version": 2, "new_section": 1})", "schema_version is 2"},
       {R"({"pci_device_ids": ["0x233010DE"]})", "four hexadecimal digits"},
       {R"({"pci_device_ids": []})", "not empty"},
