@@ -14,4 +14,17 @@ endfunction()
 assay_data(thresholds thresholds)
 assay_data(reports/templates templates)
 
-install(TARGETS gpu-assay gpu-assay-checks RUNTIME DESTINATION bin)
+# Copies, not links: these scripts find the programs relative to themselves.
+foreach(script tests summary)
+  configure_file(cmake/ctest/${script}.cmake "${data_folder}/ctest/${script}.cmake" COPYONLY)
+endforeach()
+install(DIRECTORY cmake/ctest DESTINATION "${data_folder}")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${PROJECT_BINARY_DIR}/${data_folder}/ctest/tests.cmake")
+file(CONFIGURE OUTPUT CTestCustom.cmake CONTENT "include(\"@PROJECT_BINARY_DIR@/@data_folder@/ctest/summary.cmake\")\n")
+
+# An install needs only the driver and the C and C++ runtimes; the other libraries travel with it.
+set(library_folder lib/gpu-assay)
+set_target_properties(gpu-assay gpu-assay-checks PROPERTIES INSTALL_RPATH "$ORIGIN/../${library_folder}")
+install(TARGETS gpu-assay gpu-assay-checks RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION "${library_folder}"
+        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")

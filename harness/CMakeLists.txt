@@ -29,4 +29,13 @@ assay_library(peer peer PUBLIC assay_workloads)
 
 assay_library(burn burn PUBLIC assay_workloads)
 
-# supervisor
+assay_library(ipc ipc PUBLIC assay_model PRIVATE nlohmann_json::nlohmann_json)
+
+assay_library(plan plan PUBLIC assay_model PRIVATE assay_check assay_journal assay_limits assay_verdict)
+
+assay_library(supervisor supervisor PUBLIC assay_ipc assay_journal assay_plan assay_reports
+              PRIVATE assay_check assay_node assay_verdict)
+
+assay_library(ctest ctest PUBLIC assay_supervisor PRIVATE assay_verdict)
+
+assay_library(prove prove PUBLIC assay_console PRIVATE assay_plan)

@@ -1,7 +1,5 @@
 #include "harness/check/case.hpp"
 
-#include <algorithm>
-
 #include "harness/support/clock.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/files.hpp"
@@ -25,8 +23,8 @@ Case::Case(const CheckInfo& check, const RunPlan& run, const PlannedCase& planne
              .changed_workload = parameters.changed_workload()} {}
 
 const Gpu& Case::gpu() const {
-  const auto found = std::ranges::find(plan.gpus, record.id.gpu, &Gpu::uuid);
-  if (found == plan.gpus.end()) {
+  const Gpu* found = plan.find_gpu(record.id.gpu);
+  if (found == nullptr) {
     throw std::logic_error(fmt::format("{} has no GPU of its own", record.id.check));
   }
   return *found;

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpu-assay ${sources})
-target_link_libraries(gpu-assay PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json assay_journal assay_check)
+target_link_libraries(gpu-assay PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json assay_check assay_ctest assay_prove)
 add_dependencies(gpu-assay gpu-assay-checks)
 
 # health

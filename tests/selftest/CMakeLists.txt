@@ -27,4 +27,9 @@ target_link_libraries(gpu-assay-loopback PRIVATE assay_burn assay_peer GTest::gm
 add_test(NAME loopback COMMAND gpu-assay-loopback)
 set_tests_properties(loopback PROPERTIES LABELS loopback RUN_SERIAL ON TIMEOUT 300 SKIP_REGULAR_EXPRESSION "there is no GPU")
 
-# runner
+assay_selftest(plan assay_check assay_supervisor)
+
+add_subdirectory(scripted)
+assay_selftest(runner assay_journal assay_standin nlohmann_json::nlohmann_json pugixml::pugixml)
+target_compile_definitions(selftest-runner PRIVATE ASSAY_CTEST="${CMAKE_CTEST_COMMAND}")
+add_dependencies(selftest-runner scripted-suite)
