@@ -106,11 +106,15 @@ struct MmaWork {
 #pragma unroll 1
     for (std::uint32_t round = 0; round < rounds; ++round) {
       Accumulator<kPrecision> d[4 * kTiles] = {};
-#pragma unroll 8
-      for (std::uint32_t step = 0; step < kTensorSteps; ++step) {
+      // Rolled, or the compiler could see that every round is the same and do the work once.
+#pragma unroll 1
+      for (std::uint32_t done = 0; done < kTensorSteps; done += kTensorBatch) {
 #pragma unroll
-        for (int tile = 0; tile < kTiles; ++tile) {
-          multiply<kPrecision>(d + 4 * tile, a[step % kTensorSlices], b[step % kTensorSlices][tile]);
+        for (std::uint32_t step = 0; step < kTensorBatch; ++step) {
+#pragma unroll
+          for (int tile = 0; tile < kTiles; ++tile) {
+            multiply<kPrecision>(d + 4 * tile, a[step % kTensorSlices], b[step % kTensorSlices][tile]);
+          }
         }
       }
       checksum = fold_round(checksum, d, probe, round);

@@ -77,6 +77,9 @@ bool has_tensor_code(const CodeFeatures& code, TensorPath path, Precision precis
   if (path == TensorPath::wgmma) {
     return code.wgmma && precision != Precision::fp64;
   }
+  if (precision == Precision::fp8 && code.architecture >= 100 && code.architecture < 120) {
+    return false;  // the compiler emulates it there, and a rate would not be the tensor cores'
+  }
   const bool on_turing = precision == Precision::fp16 || precision == Precision::int8;
   return code.architecture >= (precision == Precision::fp8 ? 89 : on_turing ? 75 : 80);
 }

@@ -7,6 +7,9 @@
 
 namespace assay::kernels {
 
+/// The steps of a round that are unrolled together.
+inline constexpr std::uint32_t kTensorBatch = 16;
+
 template <Precision kPrecision>
 using Accumulator = std::conditional_t<kPrecision == Precision::fp64, double,
                                        std::conditional_t<kPrecision == Precision::int8, std::uint32_t, float>>;

@@ -76,7 +76,6 @@ struct WgmmaWork {
   template <typename Probe>
   __device__ void run([[maybe_unused]] const SmLaunch& launch) const {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    constexpr std::uint32_t kBatch = 16;
     constexpr long long kHeadStartCycles = 4000;
     stage_operands(operands);
     const Probe probe(launch, rounds);
@@ -91,10 +90,10 @@ struct WgmmaWork {
 #pragma unroll 1
     for (std::uint32_t round = 0; round < rounds; ++round) {
 #pragma unroll 1
-      for (std::uint32_t done = 0; done < kTensorSteps; done += kBatch) {
+      for (std::uint32_t done = 0; done < kTensorSteps; done += kTensorBatch) {
         asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 #pragma unroll
-        for (std::uint32_t step = 0; step < kBatch; ++step) {
+        for (std::uint32_t step = 0; step < kTensorBatch; ++step) {
           const std::uint32_t slice = step % kTensorSlices;
           multiply<kPrecision>(d, describe(slice, 0), describe(slice, kTensorRows), step == 0 ? done : 1);
         }
