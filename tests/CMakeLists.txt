@@ -1,4 +1,4 @@
-assay_library(checks checks OBJECT PUBLIC assay_burn assay_peer)
+assay_library(checks checks OBJECT PUBLIC assay_burn assay_node assay_peer)
 
 option(ASSAY_SELFTESTS "Build the suite's own tests" ON)
 if(ASSAY_SELFTESTS)

@@ -77,18 +77,18 @@ void judge_nvlink(const GpuReading& reading, const Policy& policy, const std::st
   }
 }
 
-void judge_slowdown_time(const GpuReading& reading, const std::string& span, const Findings& findings) {
+void judge_slowdown_time(const GpuReading& reading, const Findings& findings) {
   const auto seconds = [&](std::string_view name) { return static_cast<double>(growth(reading, {name})) / 1e9; };
   if (const double time = seconds(counter::kHardwareThermalNs); time > 0) {
-    findings.add(Verdict::fail, Action::inspect, "thermal-slowdown", "Heat forced a hardware slowdown for {} of {}",
-                 format_seconds(time), span);
+    findings.add(Verdict::fail, Action::inspect, "thermal-slowdown", "Heat forced a hardware slowdown for {}",
+                 format_seconds(time));
   } else if (const double soft = seconds(counter::kSoftwareThermalNs); soft >= 1) {
-    findings.add(Verdict::warn, Action::inspect, "thermal-slowdown", "Heat lowered the clock for {} of {}",
-                 format_seconds(soft), span);
+    findings.add(Verdict::warn, Action::inspect, "thermal-slowdown", "Heat lowered the clock for {}",
+                 format_seconds(soft));
   }
   if (const double time = seconds(counter::kPowerBrakeNs); time > 0) {
     findings.add(Verdict::fail, Action::inspect, "power-brake",
-                 "The power brake was on for {} of {}: inspect the power delivery", format_seconds(time), span);
+                 "The power brake was on for {}: inspect the power delivery", format_seconds(time));
   }
 }
 
@@ -179,7 +179,7 @@ void judge_changes(const GpuReading& reading, const Policy& policy, const Findin
   judge_memory(reading, policy, span, findings);
   judge_pcie(reading, policy, span, findings);
   judge_nvlink(reading, policy, span, findings);
-  judge_slowdown_time(reading, span, findings);
+  judge_slowdown_time(reading, findings);
   judge_falls(reading, findings);
 }
 

@@ -5,7 +5,8 @@
 
 namespace assay {
 
-/// Cuts a stream of blocks into lines in flat memory. A line that spans blocks keeps its first 64 KiB.
+/// Cuts a stream of blocks into lines in flat memory. Of a very long line that spans blocks only the end is
+/// kept: that is where the next message stands after the NUL bytes that a crash leaves in a file.
 class LineSplitter {
  public:
   template <typename Visit>
@@ -32,7 +33,12 @@ class LineSplitter {
  private:
   static constexpr std::size_t kLongestLine = std::size_t{64} << 10;
 
-  void keep(std::string_view part) { unfinished_ += part.substr(0, kLongestLine - unfinished_.size()); }
+  void keep(std::string_view part) {
+    unfinished_ += part;
+    if (unfinished_.size() > 2 * kLongestLine) {
+      unfinished_.erase(0, unfinished_.size() - kLongestLine);
+    }
+  }
 
   std::string unfinished_;
 };

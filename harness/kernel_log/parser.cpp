@@ -10,6 +10,7 @@ namespace assay {
 namespace {
 
 using Text = std::string_view;
+constexpr std::size_t kLongestPrefix = 256;
 constexpr std::size_t kLongestText = 1024;  // the kernel's own limit for a record
 
 bool contains(Text text, Text part) { return text.find(part) != Text::npos; }
@@ -177,7 +178,7 @@ std::optional<Event> LogParser::driver_message(std::string_view message) {
 }
 
 std::optional<Event> LogParser::parse(std::string_view line) {
-  constexpr Text kDriver = "NVRM:";
+  constexpr Text kDriver = "NVRM";  // a coloured dmesg puts an escape before the colon
   constexpr Text kSwitch = "SXid (";
   constexpr Text kBus = "PCIe Bus Error: severity=";
   std::optional<Event> event;
@@ -194,7 +195,8 @@ std::optional<Event> LogParser::parse(std::string_view line) {
     skip(prefix, "\xEF\xBB\xBF");
     event->synthetic = event->synthetic || from_user_space(prefix);
     event->count = repeats(prefix);
-    event->text = line.substr(0, std::min(line.find_last_not_of('\r') + 1, kLongestText));
+    line.remove_prefix(at - std::min(at, kLongestPrefix));
+    event->text = line.substr(0, std::min(line.find_last_not_of('\r') + 1, kLongestPrefix + kLongestText));
   }
   return event;
 }

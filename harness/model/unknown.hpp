@@ -40,10 +40,9 @@ enum class Reading {
   slowdown_time,
   recovery_action,
   kernel_log,
-  driver_events,
   pci_bus,
 };
-constexpr std::array<std::string_view, 34> enum_names(Reading) {
+constexpr std::array<std::string_view, 33> enum_names(Reading) {
   return {"identity",
           "serial",
           "firmware",
@@ -76,7 +75,6 @@ constexpr std::array<std::string_view, 34> enum_names(Reading) {
           "slowdown_time",
           "recovery_action",
           "kernel_log",
-          "driver_events",
           "pci_bus"};
 }
 

@@ -3,7 +3,11 @@
 #include <cuda.h>
 #include <fmt/core.h>
 
+#include <thread>
+
+#include "harness/node/read_gpus.hpp"
 #include "harness/support/shared_library.hpp"
+#include "harness/support/text.hpp"
 
 namespace assay {
 namespace {
@@ -42,8 +46,6 @@ void list_devices(std::vector<CudaDevice>& devices) {
   }
 }
 
-}  // namespace
-
 CudaView read_cuda_view() {
   CudaView view;
   try {
@@ -52,6 +54,21 @@ CudaView read_cuda_view() {
     view.failure = error.what();
   }
   return view;
+}
+
+}  // namespace
+
+PendingCudaView::PendingCudaView() {
+  std::packaged_task<CudaView()> task(read_cuda_view);
+  view_ = task.get_future();
+  std::thread(std::move(task)).detach();
+}
+
+CudaView PendingCudaView::get() const {
+  if (view_.wait_for(std::chrono::duration<double>(driver_patience())) == std::future_status::timeout) {
+    return {.failure = "cuInit did not return within " + format_seconds(driver_patience())};
+  }
+  return view_.get();
 }
 
 }  // namespace assay

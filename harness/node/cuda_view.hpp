@@ -1,10 +1,21 @@
 #pragma once
 
+#include <future>
+
 #include "harness/model/reading.hpp"
 
 namespace assay {
 
-/// The devices that CUDA shows this process. It costs a cuInit, and makes no context.
-CudaView read_cuda_view();
+/// Asks in the background which devices CUDA shows this process. That costs a cuInit, and makes no context.
+class PendingCudaView {
+ public:
+  PendingCudaView();
+
+  /// Gives up after `driver_patience`.
+  CudaView get() const;
+
+ private:
+  std::shared_future<CudaView> view_;
+};
 
 }  // namespace assay

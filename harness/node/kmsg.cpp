@@ -19,10 +19,6 @@ namespace {
 /// So that a log that grows faster than we read cannot hold us. The largest rings have fewer records.
 constexpr int kMostReads = 1 << 20;
 
-double boot_time() {
-  return wall_time() - std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 /// A bus error names a port. It counts for each GPU behind that port, and for none if there is only a disk.
 std::vector<Event> attached_to_gpus(std::vector<Event> events) {
   std::vector<Event> attached;
@@ -45,6 +41,10 @@ std::vector<Event> attached_to_gpus(std::vector<Event> events) {
 }
 
 }  // namespace
+
+double boot_time() {
+  return wall_time() - std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 struct KernelLog::State {
   Descriptor descriptor;

@@ -6,6 +6,9 @@
 
 namespace assay {
 
+/// The wall time at which the log's clock stood at zero.
+double boot_time();
+
 /// The GPU events that the kernel logs, read from /dev/kmsg.
 class KernelLog {
  public:

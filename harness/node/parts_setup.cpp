@@ -40,7 +40,7 @@ void part::identity(Device& device, GpuReading& reading) {
     gpu.pci = take_pci_address(address).value_or("");
     gpu.pci_device_id = fmt::format("0x{:04x}", info->pciDeviceId >> 16U);
   }
-  gpu.uuid = device.text(Reading::identity, ASSAY_NVML(nvmlDeviceGetUUID)).value_or("");
+  gpu.uuid = device.text(Reading::identity, ASSAY_NVML(nvmlDeviceGetUUID)).value_or(gpu.uuid);
   gpu.name = device.text(Reading::identity, ASSAY_NVML(nvmlDeviceGetName)).value_or("");
   gpu.serial = device.text(Reading::serial, ASSAY_NVML(nvmlDeviceGetSerial));
   gpu.vbios = device.text(Reading::firmware, ASSAY_NVML(nvmlDeviceGetVbiosVersion));
@@ -97,6 +97,9 @@ void part::partitions(Device& device, GpuReading& reading) {
 }
 
 void part::fabric(Device& device, GpuReading& reading) {
+  if (reading.nvlinks && reading.nvlinks->up.empty() && reading.nvlinks->down.empty()) {
+    return;  // a module whose NVLink is turned off has nothing to register
+  }
   const auto info = fabric_info(device);
   if (!info || info->state == NVML_GPU_FABRIC_STATE_NOT_SUPPORTED) {
     return;

@@ -105,9 +105,11 @@ void await(const std::vector<std::shared_ptr<Job>>& jobs, double patience) {
 
 }  // namespace
 
+double driver_patience() { return parse_seconds(environment_variable("ASSAY_DRIVER_TIMEOUT").value_or("20")); }
+
 std::vector<GpuReading> read_gpus(const std::vector<Gpu>& gpus, const std::vector<Part>& parts) {
   static StuckJobs stuck;
-  const double patience = parse_seconds(environment_variable("ASSAY_DRIVER_TIMEOUT").value_or("20"));
+  const double patience = driver_patience();
   std::vector<std::shared_ptr<Job>> jobs;
   std::vector<std::shared_ptr<Job>> started;
   for (const Gpu& gpu : gpus) {

@@ -22,6 +22,11 @@ NodeReading read_node(const std::vector<Gpu>& gpus, const std::vector<Part>& par
   return node;
 }
 
+void add_versions(NodeReading& node) {
+  node.module_version = kernel_module_version();
+  node.library_version = library_file_version();
+}
+
 void add_bus(NodeReading& node) {
   node.bus = read_bus();
   if (!node.bus) {

@@ -8,6 +8,8 @@ namespace assay {
 /// The node's own facts, and these parts of these GPUs.
 NodeReading read_node(const std::vector<Gpu>& gpus, const std::vector<Part>& parts);
 
+/// Adds the versions of the kernel module and of the library.
+void add_versions(NodeReading& node);
 /// Adds the PCI bus.
 void add_bus(NodeReading& node);
 /// Adds the GPUs that the driver counts and that are not under test.

@@ -11,7 +11,13 @@ assay_selftest(support assay_support)
 assay_selftest(journal assay_journal)
 
 add_subdirectory(standin)
-# health
+
+file(GLOB health_checks CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/checks/health_*.cpp")
+add_library(health_checks OBJECT ${health_checks}) # without the checks that need CUDA
+target_link_libraries(health_checks PUBLIC assay_check assay_node)
+assay_selftest(health health_checks assay_console assay_nvidia_headers assay_standin assay_verdict)
+
+assay_selftest(kernel_log assay_health assay_kernel_log)
 
 assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)
 assay_selftest(verdict assay_verdict assay_journal assay_limits)
