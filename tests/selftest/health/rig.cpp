@@ -8,6 +8,7 @@
 #include "harness/support/clock.hpp"
 #include "harness/verdict/judge_run.hpp"
 #include "reports/wording.hpp"
+#include "tests/selftest/common/quiet_services.hpp"
 
 namespace assay::selftest {
 namespace {
@@ -15,16 +16,6 @@ namespace {
 constexpr const char* kModel = R"({"model": "H100", "pci_device_ids": ["0x2330"], "hardware": {"sm_count": 132,
   "memory_mib": 81559, "pcie_generation": 5, "pcie_width": 16, "power_limit_w": 700, "nvlinks": 18, "ecc": true}})";
 constexpr const char* kLoad = "load.watched";
-
-class PassiveServices : public CaseServices {
-  void progress(std::string_view /*status*/) override {}
-  std::vector<std::string> barrier(std::string_view /*payload*/) override { return {}; }
-  Sample sample() override { throw std::logic_error("a passive check has no watch"); }
-  PcieLink link() override { throw std::logic_error("a passive check has no watch"); }
-  void record(const BurnWindow& /*window*/) override {}
-  void record(const Finding& /*finding*/) override {}
-  void replay(const std::function<void(const BurnWindow&)>& /*visit*/) override {}
-};
 
 void plan_cases(RunPlan& plan, bool with_load) {
   plan.checks = {{.name = kLoad, .needs = Needs::gpu_and_host}};
@@ -46,7 +37,7 @@ void plan_cases(RunPlan& plan, bool with_load) {
 CaseRecord run_passive(const RunPlan& plan, const PlannedCase& planned) {
   const Check& check =
       *std::ranges::find(registered_checks(), planned.id.check, [](const Check& each) { return each.info.name; });
-  PassiveServices services;
+  QuietServices services;
   Case test(check.info, plan, planned, services);
   check.run(test);
   return test.record;
