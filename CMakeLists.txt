@@ -15,3 +15,4 @@ add_subdirectory(harness/cli)
 add_subdirectory(tests)
 
 include(Install)
+include(Package)

@@ -26,6 +26,8 @@ struct History {
 
   std::set<CaseId> started;
   std::set<CaseId> finished;
+  /// The burns whose last result is only a set-up error, such as a GPU that was not ready just after a reboot.
+  std::set<CaseId> hindered_burns;
   std::optional<Sitting> last_sitting;
   /// The cases that the last sitting started and left with no result.
   std::vector<CaseId> interrupted;

@@ -14,6 +14,7 @@
 #include "harness/verdict/judge_run.hpp"
 #include "reports/printable.hpp"
 #include "reports/run_reports.hpp"
+#include "reports/wording.hpp"
 
 namespace assay {
 namespace {
@@ -57,7 +58,7 @@ std::vector<Finding> Supervisor::preflight(const Discovery& discovery) {
     return {*discovery.problem};
   }
   if (is_strict(plan_.plan) && !discovery.partial.empty() && options_.gpus.empty() && options_.checks.empty() &&
-      !log_) {
+      !resumed_) {
     return {{.action = Action::fix_environment,
              .code = "part-of-node",
              .message = fmt::format("The plan {} is for a whole node, but {}; name GPUs with --gpu to test a part",
@@ -104,11 +105,16 @@ std::vector<Finding> Supervisor::resume(const Path& run) {
   require_resumable(run, plan_);
   open(std::filesystem::canonical(run));
   const History history(folder_);
+  const bool closed = history.last_sitting && history.last_sitting->moment == Moment::finished;
   pending_ = all_cases(plan_);
-  std::erase_if(pending_, [&](std::size_t index) { return history.finished.contains(plan_.cases[index].id); });
-  if (pending_.empty() && history.last_sitting && history.last_sitting->moment == Moment::finished) {
+  std::erase_if(pending_, [&](std::size_t index) {
+    const CaseId& id = plan_.cases[index].id;
+    return history.finished.contains(id) && (closed || !history.hindered_burns.contains(id));
+  });
+  if (pending_.empty() && closed) {
     return {};
   }
+  resumed_ = true;
   log_.emplace(folder_);
   if (const auto reboot = unexplained_reboot(plan_, history)) {
     log_->add({*reboot});
@@ -167,11 +173,24 @@ void Supervisor::set_aside() {
 }
 
 void Supervisor::execute() {
-  if (log_) {
-    set_aside();
-    Progress progress(plan_, pending_.size(), Progress::Show::all);
-    complete_ = Executor(folder_, plan_, *log_, monitor_, waiter_, progress).execute(pending_);
+  if (!log_) {
+    return;
   }
+  set_aside();
+  Progress progress(plan_, pending_.size(), Progress::Show::all);
+  const auto run = [&](std::span<const std::size_t> cases) {
+    return Executor(folder_, plan_, *log_, monitor_, waiter_, progress).execute(cases);
+  };
+  std::span<const std::size_t> rest = pending_;
+  // Days of load must not be thrown away because the node was not ready when their burn was resumed.
+  if (resumed_ && plan_.plan == Plan::burn_in) {
+    const auto after_burn = std::ranges::find(rest, 1, [&](std::size_t index) { return plan_.cases[index].id.round; });
+    if (!run({rest.begin(), after_burn}) || !History(folder_).hindered_burns.empty()) {
+      return;
+    }
+    rest = {after_burn, rest.end()};
+  }
+  complete_ = run(rest);
 }
 
 void Supervisor::keep(const std::function<bool()>& abandoned) {
@@ -192,9 +211,10 @@ bool Supervisor::finish() {
   log_->add(monitor_.take_troubles());
   log_->sitting(finished ? Moment::finished : Moment::stopped);
   if (!finished && waiter_.stop()) {
-    say(printable(fmt::format("Stopped by {}. To go on: gpu-assay run --resume {}", waiter_.stop()->cause,
-                              folder_.native())) +
-        "\n");
+    say("Stopped by " + waiter_.stop()->cause + "\n");
+  }
+  if (!finished && plan_.plan == Plan::burn_in && !plan_.cases.empty()) {
+    say(printable("To go on: " + shell_words({"gpu-assay", "run", "--resume", folder_})) + "\n");
   }
   return finished;
 }

@@ -49,6 +49,7 @@ class Supervisor {
   std::vector<std::size_t> pending_;
   std::map<std::string, Finding> unavailable_checks_;
   std::vector<std::string> locked_gpus_;
+  bool resumed_ = false;
   bool complete_ = false;
 };
 

@@ -16,6 +16,9 @@ namespace {
 
 /// Schedulers follow SIGTERM with SIGKILL after 10 s or more, and stopping takes up to three waits.
 constexpr double kGraceSeconds = 2;
+/// Oversleeping means that the job was suspended or its container paused. The children's silence was then no stall,
+/// and they get this long to speak again.
+constexpr double kThawSeconds = 1.5;
 
 }  // namespace
 
@@ -45,7 +48,12 @@ void Waiter::wait(const std::vector<int>& descriptors, double seconds) {
   if (deadline_seconds_ && !stop_) {
     seconds = std::min(seconds, *deadline_seconds_ - clock_.seconds());
   }
-  poll(requests.data(), requests.size(), static_cast<int>(std::ceil(std::max(seconds, 0.0) * 1e3)));
+  seconds = std::max(seconds, 0.0);
+  const Stopwatch slept;
+  poll(requests.data(), requests.size(), static_cast<int>(std::ceil(seconds * 1e3)));
+  if (slept.seconds() > seconds + kThawSeconds) {
+    sleep_seconds(kThawSeconds);
+  }
 
   for (signalfd_siginfo signal{}; read(signals_.get(), &signal, sizeof signal) > 0;) {
     const auto number = static_cast<int>(signal.ssi_signo);

@@ -90,6 +90,17 @@ TEST(BurnIn, AResumeBeforeTheDriverIsUpCanBeTriedAgain) {
   EXPECT_EQ(suite.run(kResume).code, 0);
 }
 
+TEST(BurnIn, AResumeOnAGpuThatIsNotReadyCanBeTriedAgain) {
+  Suite suite(2);
+  stop_halfway(suite, SIGTERM);
+  suite.script = "burn*gpu1=not-ready";
+  EXPECT_EQ(suite.run(kResume).code, 2);
+  EXPECT_THAT(suite.begun().back(), StartsWith("burn")) << "the checks after the burn wait for all of it";
+  suite.script = "";
+  EXPECT_EQ(suite.run(kResume).code, 0);
+  EXPECT_EQ(suite.trace("resumed").back().name, "burn.sustained.gpu1");
+}
+
 TEST(BurnIn, ResumingAFinishedRunOnlyRepeatsItsVerdict) {
   Suite suite(2);
   suite.script = "burn*gpu0=mismatch";

@@ -1,7 +1,10 @@
+#include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include <csignal>
 
+#include "harness/support/clock.hpp"
 #include "tests/selftest/runner/suite.hpp"
 
 namespace assay::selftest {
@@ -31,6 +34,41 @@ TEST(Mishap, AWorkerThatHangsIsEndedAndTheRestGoOn) {
   EXPECT_THAT(ended.output, HasSubstr("no progress since"));
   EXPECT_THAT(suite.reports().cases("ERROR"), ElementsAre("memory.first.gpu0"));
   EXPECT_EQ(suite.reports().cases("PASS").size(), 15U);
+}
+
+TEST(Mishap, AWorkerThatOutlivesSigkillFailsItsGpuAndDelaysNoReport) {
+  Suite suite(2);
+  suite.script = "memory.first.gpu0=hang";
+  const auto run = suite.start("gpu-assay run --check memory" + kStall);
+  ASSERT_TRUE(suite.holds());
+  // Its parent cannot reap a traced process before its tracer has, just as it cannot one that is stuck in a driver.
+  const int worker = suite.trace("held").front().process;
+  if (ptrace(PTRACE_SEIZE, worker, nullptr, nullptr) != 0) {
+    GTEST_SKIP() << "this machine does not allow ptrace";
+  }
+  const Ended ended = run->wait();
+  waitpid(worker, nullptr, 0);
+  EXPECT_EQ(ended.code, 1);
+  EXPECT_THAT(ended.last_line(), StartsWith("FAIL GPU 0: A worker is stuck"));
+  EXPECT_THAT(suite.begun(), Not(Contains("memory.second.gpu0")));
+  EXPECT_THAT(suite.reports().cases("PASS"), ElementsAre("memory.first.gpu1", "memory.second.gpu1"));
+}
+
+TEST(Mishap, ASuspendedJobHasNotStalled) {
+  Suite suite;
+  suite.script = "memory.first*=hold";
+  const auto run = suite.start("gpu-assay run --check memory" + kStall);
+  ASSERT_TRUE(suite.holds());
+  const std::vector<int> processes = suite.processes();
+  for (const auto& [signal, seconds] : {std::pair{SIGSTOP, 4.5}, {SIGCONT, 0.0}}) {
+    for (const int process : processes) {
+      kill(process, signal);
+      sleep_seconds(0.1);
+    }
+    sleep_seconds(seconds);
+  }
+  suite.release();
+  EXPECT_EQ(run->wait().code, 0);
 }
 
 TEST(Mishap, WaitingAtABarrierIsNoStall) {

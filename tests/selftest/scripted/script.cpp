@@ -45,6 +45,8 @@ void end_badly(Case& running, const std::string& action) {
     }
   } else if (action == "throw") {
     throw std::runtime_error("a scripted exception");
+  } else if (action == "not-ready") {
+    throw CaseStopped({.action = Action::fix_environment, .code = "cuda", .message = "system not ready"});
   } else if (action == "lose-context") {
     throw CaseStopped({.verdict = Verdict::fail, .code = "cuda", .message = "an illegal address"}, true);
   }
