@@ -7,6 +7,7 @@
 #include "harness/limits/validate.hpp"
 #include "harness/model/verdict.hpp"
 #include "harness/support/errors.hpp"
+#include "harness/support/grouped.hpp"
 #include "harness/support/text.hpp"
 #include "reports/printable.hpp"
 
@@ -24,7 +25,7 @@ std::vector<Layer> models_named(const std::string& name) {
   std::vector<Layer> models;
   std::vector<std::string> stems;
   const std::string wanted = lower_case(name);
-  for (const ThresholdFile& file : read_model_files(models_folder())) {
+  for (const ThresholdFile& file : read_threshold_folder(models_folder())) {
     Layer model = parse_layer(file);
     stems.push_back(Path(file.path).stem());
     if (name.empty() || wanted == stems.back() || wanted == lower_case(model.model.value_or("")) ||
@@ -67,6 +68,14 @@ int check(const Options& options) {
 /// One GPU for each model to show.
 std::vector<Gpu> gpus_to_show(const Options& options) {
   std::vector<Gpu> gpus;
+  if (options.model.empty()) {
+    for (const auto& alike : grouped(node_gpus().gpus, &Gpu::pci_device_id)) {
+      gpus.push_back(alike.front());
+    }
+  }
+  if (!gpus.empty()) {
+    return gpus;
+  }
   for (const Layer& model : models_named(options.model)) {
     gpus.push_back({.pci_device_id = model.pci_device_ids.at(0)});
   }

@@ -5,20 +5,32 @@
 #include "harness/limits/validate.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/installation.hpp"
+#include "harness/support/text.hpp"
 
 namespace assay {
 namespace {
 
 constexpr std::uint64_t kLargestFile = std::uint64_t{1} << 20;
 
-std::vector<ThresholdFile> model_files_for(std::span<const Gpu> gpus, std::span<const CheckInfo> checks,
-                                           const Path& folder) {
+/// Spares every start of a run the parsing of dozens of files.
+bool mentions_any(const ThresholdFile& file, std::span<const Gpu> gpus) {
+  const std::string text = lower_case(file.text);
+  return std::ranges::any_of(gpus, [&](const Gpu& gpu) {
+    const std::string id = lower_case(gpu.pci_device_id);
+    return text.find(id.starts_with("0x") ? id.substr(2) : id) != std::string::npos;
+  });
+}
+
+std::vector<ThresholdFile> files_for(std::span<const Gpu> gpus, std::span<const CheckInfo> checks, const Path& folder) {
   std::vector<ThresholdFile> files;
   std::map<std::string, std::string> file_by_id;
-  for (ThresholdFile& file : read_model_files(folder)) {
+  for (ThresholdFile& file : read_threshold_folder(folder)) {
+    if (!mentions_any(file, gpus)) {
+      continue;
+    }
     const Layer layer = parse_layer(file);
-    if (!layer.model || layer.pci_device_ids.empty()) {
-      throw InputError("{}: a model file needs 'model' and 'pci_device_ids'", file.path);
+    if (layer.pci_device_ids.empty()) {
+      throw InputError("{}: a file in this folder needs 'pci_device_ids'", file.path);
     }
     for (const std::string& id : layer.pci_device_ids) {
       if (const std::string& first = file_by_id.emplace(id, file.path).first->second; first != file.path) {
@@ -45,7 +57,7 @@ ThresholdFile read_threshold_file(const Path& file) {
   }
 }
 
-std::vector<ThresholdFile> read_model_files(const Path& folder) {
+std::vector<ThresholdFile> read_threshold_folder(const Path& folder) {
   if (!std::filesystem::is_directory(folder)) {
     throw InputError("the installation is incomplete: it has no folder {}", folder.native());
   }
@@ -61,7 +73,13 @@ std::vector<ThresholdFile> read_model_files(const Path& folder) {
 
 std::vector<ThresholdFile> load_thresholds(std::span<const Gpu> gpus, std::span<const Path> layers,
                                            std::span<const CheckInfo> checks, const Path& models) {
-  auto files = gpus.empty() ? std::vector<ThresholdFile>() : model_files_for(gpus, checks, models);
+  std::vector<ThresholdFile> files;
+  if (const Path common = models.parent_path() / "common"; std::filesystem::exists(common)) {
+    files = files_for(gpus, checks, common);
+  }
+  if (!gpus.empty()) {
+    std::ranges::move(files_for(gpus, checks, models), std::back_inserter(files));
+  }
   add_layers(files, gpus, layers, checks);
   return files;
 }

@@ -12,9 +12,10 @@ namespace assay {
 Path models_folder();
 ThresholdFile read_threshold_file(const Path& file);
 /// Every file in the folder, by name.
-std::vector<ThresholdFile> read_model_files(const Path& folder);
+std::vector<ThresholdFile> read_threshold_folder(const Path& folder);
 
-/// The model files for `gpus`, then `layers` in order, each validated against the checks that exist.
+/// The files for `gpus` from the folder `common` beside `models` and from `models`, then `layers` in order, each
+/// validated against the checks that exist.
 /// Throws an InputError that names the file, the key or line, and the nearest valid name.
 std::vector<ThresholdFile> load_thresholds(std::span<const Gpu> gpus, std::span<const Path> layers,
                                            std::span<const CheckInfo> checks, const Path& models = models_folder());

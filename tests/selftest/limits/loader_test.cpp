@@ -137,6 +137,12 @@ TEST_F(Thresholds, TheToleranceBetweenSiblingsIsALimit) {
   EXPECT_EQ(profile({R"({"limits": {"node.siblings.behind": {"max": 5}}})"}).limits.at("node.siblings.behind").max, 5);
 }
 
+TEST_F(Thresholds, WhatModelsHaveInCommonLiesUnderTheirOwnFiles) {
+  scratch.write("common/host.json", R"({"pci_device_ids": ["20b0"], "hardware": {"sm_count": 1, "nvlinks": 2}})");
+  EXPECT_EQ(profile({}).hardware.sm_count, 108);
+  EXPECT_EQ(profile({}).hardware.nvlinks, 2);
+}
+
 TEST_F(Thresholds, TwoModelFilesForOneDeviceAreRefused) {
   scratch.write("models/copy.json", kModel);
   EXPECT_THAT(refusal({}), AllOf(HasSubstr("copy.json"), HasSubstr("sample.json"), HasSubstr("0x20b0")));
