@@ -13,6 +13,8 @@ endfunction()
 
 assay_data(thresholds thresholds)
 assay_data(reports/templates templates)
+install(DIRECTORY ci/kubernetes ci/slurm ci/systemd DESTINATION "${data_folder}" USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ci/templates/ DESTINATION "${data_folder}/ci" USE_SOURCE_PERMISSIONS)
 
 # Copies, not links: these scripts find the programs relative to themselves.
 foreach(script tests summary)

@@ -21,7 +21,7 @@ assay_selftest(kernel_log assay_health assay_kernel_log)
 
 assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)
 assay_selftest(verdict assay_verdict assay_journal assay_limits)
-assay_selftest(calibrate assay_calibrate assay_verdict assay_journal assay_limits)
+assay_selftest(calibrate assay_suite assay_calibrate assay_verdict assay_journal assay_limits)
 
 # reports
 
@@ -39,3 +39,10 @@ add_subdirectory(scripted)
 assay_selftest(runner assay_journal assay_standin nlohmann_json::nlohmann_json pugixml::pugixml)
 target_compile_definitions(selftest-runner PRIVATE ASSAY_CTEST="${CMAKE_CTEST_COMMAND}")
 add_dependencies(selftest-runner scripted-suite)
+
+add_library(assay_suite STATIC runner/suite.cpp)
+target_link_libraries(assay_suite PUBLIC assay_standin PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+target_compile_definitions(assay_suite PRIVATE ASSAY_CTEST="${CMAKE_CTEST_COMMAND}")
+add_dependencies(assay_suite scripted-suite)
+
+assay_selftest(cluster assay_suite)
