@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "harness/journal/json.hpp"
+#include "harness/journal/json_reader.hpp"
 
 namespace assay {
 namespace {
@@ -43,7 +44,7 @@ std::optional<Message> Channel::receive(std::optional<double> seconds) {
     unread_.append(buffer.data(), closed_ ? 0 : static_cast<std::size_t>(count));
     end = unread_.find('\n', searched);
   }
-  auto message = nlohmann::json::parse(std::string_view(unread_).substr(0, end)).get<Message>();
+  auto message = json_as<Message>(JsonText(std::string_view(unread_).substr(0, end)).root());
   unread_.erase(0, end + 1);
   return message;
 }

@@ -1,6 +1,7 @@
 #include "harness/journal/codec.hpp"
 
 #include "harness/journal/json.hpp"
+#include "harness/journal/json_reader.hpp"
 
 namespace assay {
 namespace {
@@ -8,21 +9,12 @@ namespace {
 using Json = nlohmann::json;
 
 template <std::size_t Index = 0>
-Record record_named(const std::string& name, const Json& body) {
+Record record_named(std::string_view name, const rapidjson::Value& body) {
   if constexpr (Index == std::variant_size_v<Record>) {
     throw InputError("unknown kind of record '{}'", name);
   } else {
     using Kind = std::variant_alternative_t<Index, Record>;
-    return name == Kind::record_name ? Record(body.get<Kind>()) : record_named<Index + 1>(name, body);
-  }
-}
-
-template <typename Convert>
-auto parse(std::string_view text, const Convert& convert) {
-  try {
-    return convert(Json::parse(text));
-  } catch (const Json::exception& error) {
-    throw InputError("{}", error.what());
+    return name == Kind::record_name ? Record(json_as<Kind>(body)) : record_named<Index + 1>(name, body);
   }
 }
 
@@ -35,7 +27,7 @@ std::string encode(const T& value) {
 
 template <typename T>
 T decode(std::string_view text) {
-  return parse(text, [](const Json& json) { return json.get<T>(); });
+  return json_as<T>(JsonText(text).root());
 }
 
 template std::string encode(const RunPlan&);
@@ -52,12 +44,12 @@ std::string encode_record(const Record& record) {
 }
 
 Record decode_record(std::string_view line) {
-  return parse(line, [](const Json& json) {
-    if (!json.is_object() || json.size() != 1) {
-      throw InputError("not a record");
-    }
-    return record_named(json.begin().key(), json.front());
-  });
+  const JsonText text(line);
+  if (!text.root().IsObject() || text.root().MemberCount() != 1) {
+    throw InputError("not a record");
+  }
+  const auto& member = *text.root().MemberBegin();
+  return record_named(json_string(member.name), member.value);
 }
 
 }  // namespace assay

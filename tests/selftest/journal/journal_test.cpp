@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "harness/journal/codec.hpp"
+#include "harness/support/errors.hpp"
 #include "tests/selftest/common/errors.hpp"
 #include "tests/selftest/common/scratch.hpp"
 
@@ -57,6 +58,26 @@ TEST(Journal, ANanStaysANanAndAnEnumIsStoredByName) {
   const auto record = std::get<CaseRecord>(decode_record(text));
   EXPECT_TRUE(std::isnan(record.measurements.at(0).value));
   EXPECT_EQ(record.findings.at(0).verdict, Verdict::fail);
+}
+
+TEST(Journal, GivesBackExactlyWhatWasWrittenAndPassesOverKeysOfALaterRelease) {
+  const std::string text = encode_record(CaseRecord{.id = {.check = "a\"\\\n\u00e9", .round = -1},
+                                                    .started = 1800000000.137,
+                                                    .seconds = 1e-300,
+                                                    .parameters = {{"bytes", "64"}},
+                                                    .tables = {{.rows = {{"", "1"}, {}}}},
+                                                    .gpu_shared = true,
+                                                    .conditions = Sample{.clock_reasons = UINT64_MAX}});
+  EXPECT_EQ(encode_record(decode_record(text)), text);
+  EXPECT_EQ(std::get<Sitting>(decode_record(R"({"sitting": {"later": [{}], "time": 5}})")).time, 5);
+}
+
+TEST(Journal, RefusesALineOfTheWrongShapeHoweverDeep) {
+  for (const std::string& text :
+       {std::string(1'000'000, '['), line(1) + '\0' + line(2), std::string(R"({"started": {"id": {"round": 1.5}}})"),
+        std::string(R"({"case": {"tables": {}}})"), std::string(R"({"sitting": {"moment": "soon"}})")}) {
+    EXPECT_THROW(decode_record(text), InputError) << text.substr(0, 80);
+  }
 }
 
 TEST(Plan, FromALaterReleaseIsRefused) {

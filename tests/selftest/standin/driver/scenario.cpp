@@ -9,11 +9,11 @@
 #include <sstream>
 
 #include "harness/journal/json.hpp"
+#include "harness/journal/json_reader.hpp"
 
 namespace assay::standin {
 
-using assay::from_json;  // NOLINT(misc-unused-using-decls): the JSON library looks for them in this namespace
-using assay::to_json;    // NOLINT(misc-unused-using-decls)
+using assay::to_json;  // NOLINT(misc-unused-using-decls): the JSON library looks for it in this namespace
 
 namespace {
 
@@ -39,7 +39,7 @@ Scenario load_scenario() {
   const std::lock_guard lock(cache.mutex);
   if (text.view() != cache.text) {
     cache.text = text.str();
-    cache.scenario = nlohmann::json::parse(cache.text).get<Scenario>();
+    cache.scenario = json_as<Scenario>(JsonText(cache.text).root());
   }
   return cache.scenario;
 }
