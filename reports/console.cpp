@@ -53,23 +53,14 @@ std::string tables_text(const JudgedCase& judged, const RunPlan& plan) {
   return text;
 }
 
-std::string finding_lines(const Finding& finding, const std::string& where, Style style) {
-  std::string text =
-      fmt::format("{} {}", painted(fmt::format("{:<5}", finding_label(finding.verdict)), finding.verdict, style),
-                  printable(where + ": " + cause_text(finding)));
-  if (finding.action != Action::none) {
-    text += fmt::format("\n      action: {}", name_of(finding.action));
-  }
-  return text + "\n";
-}
-
 std::string findings_text(const Report& report, Style style) {
   const std::vector<SharedFinding> findings = shared_findings(report);
   std::string text = findings.empty() ? "" : "\n";
   for (std::size_t index = 0; index < std::min(findings.size(), kMostFindings); ++index) {
     const SharedFinding& each = findings[index];
     const std::string gpus = where_text(each, report.plan);
-    text += finding_lines(each.finding, each.check.empty() ? gpus : gpus + " " + each.check, style);
+    text += finding_lines(each.finding, each.finding.message.starts_with(each.check) ? gpus : gpus + " " + each.check,
+                          style);
   }
   if (findings.size() > kMostFindings) {
     text += fmt::format("      and {} more, none worse, in report.html\n", findings.size() - kMostFindings);
@@ -126,6 +117,16 @@ std::string painted(std::string_view text, Verdict verdict, Style style) {
   return style == Style::plain
              ? printable(text)
              : fmt::format("\x1b[{}m{}\x1b[0m", kColours.at(static_cast<std::size_t>(verdict)), printable(text));
+}
+
+std::string finding_lines(const Finding& finding, const std::string& where, Style style) {
+  std::string text =
+      fmt::format("{} {}", painted(fmt::format("{:<5}", finding_label(finding.verdict)), finding.verdict, style),
+                  printable(where + ": " + cause_text(finding)));
+  if (finding.action != Action::none) {
+    text += fmt::format("\n      action: {}", name_of(finding.action));
+  }
+  return text + "\n";
 }
 
 std::string case_text(const JudgedCase& judged, const RunPlan& plan, Style style) {

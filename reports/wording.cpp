@@ -5,35 +5,35 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/support/files.hpp"
 #include "harness/support/grouped.hpp"
 #include "harness/support/text.hpp"
 
 namespace assay {
 
-const Gpu* find_gpu(const RunPlan& plan, const std::string& id) {
-  const auto found = std::ranges::find_if(plan.gpus, [&](const Gpu& gpu) { return gpu.uuid == id || gpu.pci == id; });
-  return id.empty() || found == plan.gpus.end() ? nullptr : &*found;
-}
-
 std::string slot_of(const RunPlan& plan, const std::string& id) {
-  if (const Gpu* gpu = find_gpu(plan, id); gpu != nullptr && !gpu->pci.empty()) {
+  if (const Gpu* gpu = plan.find_gpu(id); gpu != nullptr && !gpu->pci.empty()) {
     return gpu->pci;
   }
   return id.empty() ? "node" : id;
 }
 
 std::string gpu_label(const RunPlan& plan, const std::string& id) {
-  if (const Gpu* gpu = find_gpu(plan, id)) {
+  if (const Gpu* gpu = plan.find_gpu(id)) {
     return fmt::format("GPU {} ({})", gpu->index, gpu->pci);
   }
   return id.empty() ? "node" : "GPU " + id;
+}
+
+std::string identity_text(const Gpu& gpu) {
+  return fmt::format("{}, {}, serial {}", gpu.name, gpu.uuid, gpu.serial.value_or("unknown"));
 }
 
 std::string gpu_list(const RunPlan& plan, const std::vector<std::string>& ids) {
   std::set<int> indices;
   std::set<std::string> others;
   for (const std::string& id : ids) {
-    if (const Gpu* gpu = find_gpu(plan, id)) {
+    if (const Gpu* gpu = plan.find_gpu(id)) {
       indices.insert(gpu->index);
     } else {
       others.insert(slot_of(plan, id));
@@ -116,6 +116,10 @@ std::string cause_text(const Finding& finding) {
   return located ? finding.message : fmt::format("{} [{}]", finding.message, finding.location);
 }
 
+std::string_view action_text(const Finding& finding) {
+  return finding.action == Action::none ? "" : name_of(finding.action);
+}
+
 std::string finding_text(const Finding& finding) {
   const std::string cause = cause_text(finding);
   return finding.action == Action::none ? cause : fmt::format("{} -> {}", cause, name_of(finding.action));
@@ -186,11 +190,7 @@ std::string where_text(const SharedFinding& shared, const RunPlan& plan) {
   return one ? gpu_label(plan, shared.finding.gpu) : "GPU " + gpu_list(plan, shared.gpus);
 }
 
-std::string csv_name(const Table& table) {
-  std::string name = table.name;
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
-  return name + ".csv";
-}
+std::string csv_name(const Table& table) { return safe_file_name(table.name) + ".csv"; }
 
 std::vector<std::vector<const JudgedCase*>> cases_by_check(const Report& report) {
   std::vector<const JudgedCase*> cases;

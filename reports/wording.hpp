@@ -6,12 +6,12 @@
 
 namespace assay {
 
-/// The GPU under test with this UUID or PCI address, or null.
-const Gpu* find_gpu(const RunPlan& plan, const std::string& id);
 /// The PCI address, which stays the same from night to night, or "node" for an empty id.
 std::string slot_of(const RunPlan& plan, const std::string& id);
 /// "GPU 3 (0000:18:00.0)"
 std::string gpu_label(const RunPlan& plan, const std::string& id);
+/// Model, UUID and serial number.
+std::string identity_text(const Gpu& gpu);
 /// "0-2,5": the indices of these GPUs, then the ids of those that are not under test, or "node".
 std::string gpu_list(const RunPlan& plan, const std::vector<std::string>& ids);
 
@@ -31,6 +31,8 @@ std::string percent_text(double percent);
 std::string metric_text(const JudgedMetric& metric);
 /// The message with its location, where the message does not give that.
 std::string cause_text(const Finding& finding);
+/// Empty when there is nothing to do.
+std::string_view action_text(const Finding& finding);
 /// The cause, then the action if there is one.
 std::string finding_text(const Finding& finding);
 /// The verdict's name, or NOTE for a finding that passes.

@@ -7,4 +7,4 @@ target_link_libraries(gpu-assay PRIVATE assay_health assay_kernel_log)
 
 target_link_libraries(gpu-assay PRIVATE assay_calibrate assay_limits assay_verdict)
 
-target_link_libraries(gpu-assay PRIVATE assay_reports)
+target_link_libraries(gpu-assay PRIVATE assay_verdict assay_limits assay_reports assay_fleet assay_evidence)

@@ -108,7 +108,7 @@ Finding judge_event(const Event& event, const EventPolicy& policy) {
     finding.message += fmt::format(" ({} times)", event.count);
   }
   if (event.synthetic) {
-    return {Verdict::warn, Action::none, "synthetic",
+    return {Verdict::warn, Action::none, kSynthetic,
             "Synthetic event, no evidence against the hardware: " + finding.message, finding.gpu};
   }
   if (event.earlier) {  // what is still wrong shows in the GPU's present state

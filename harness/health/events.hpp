@@ -4,6 +4,9 @@
 
 namespace assay {
 
+/// The code of a finding drawn from an event that was marked as injected, or written by user space.
+inline constexpr const char* kSynthetic = "synthetic";
+
 struct EventPolicy {
   bool strict = false;
   bool own_work = false;  ///< The suite alone was using the GPU, so an application's fault is the GPU's.

@@ -9,10 +9,6 @@
 namespace assay {
 namespace {
 
-std::string identity_text(const Gpu& gpu) {
-  return fmt::format("{}, {}, serial {}", gpu.name, gpu.uuid, gpu.serial.value_or("unknown"));
-}
-
 std::string finding_line(const Finding& finding, const std::string& case_gpu, const RunPlan& plan) {
   return fmt::format("{} {}: {}", finding_label(finding.verdict),
                      gpu_label(plan, finding.gpu.empty() ? case_gpu : finding.gpu), finding_text(finding));
@@ -37,7 +33,7 @@ JunitCase case_test(const JudgedCase& judged, const RunPlan& plan) {
     test.output += line;
     test.details += metric.verdict > Verdict::pass ? line : "";
   }
-  if (const Gpu* gpu = find_gpu(plan, id.gpu)) {
+  if (const Gpu* gpu = plan.find_gpu(id.gpu)) {
     test.details += identity_text(*gpu) + "\n";
   }
   return test;

@@ -111,7 +111,7 @@ class Stream {
 
   /// Only hardware that the run's start lists may be referred to.
   Json on_gpu(Json body, const std::string& id) const {
-    if (const Gpu* gpu = find_gpu(plan_, id)) {
+    if (const Gpu* gpu = plan_.find_gpu(id)) {
       body["hardwareInfoId"] = gpu->uuid;
     }
     return body;

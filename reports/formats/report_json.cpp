@@ -12,11 +12,6 @@ using Json = nlohmann::ordered_json;
 constexpr int kReportFormat = 1;
 
 template <typename T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-template <typename T>
 void set_if(Json& json, const char* key, const std::optional<T>& value) {
   if (value) {
     json[key] = *value;
@@ -31,9 +26,9 @@ void set_if(Json& json, const char* key, const std::string& text) {
 
 Json gpu_json(const GpuReport& each) {
   Json json = each.gpu;
-  json["serial"] = or_null(each.gpu.serial);
+  json["serial"] = or_null<Json>(each.gpu.serial);
   json["verdict"] = each.verdict;
-  json["model"] = or_null(each.profile.model);
+  json["model"] = or_null<Json>(each.profile.model);
   json["profile_sha256"] = each.profile.sha256;
   json["waivers"] = each.profile.waivers;
   return json;
@@ -91,7 +86,7 @@ std::string report_json(const Report& report) {
             {"host", plan.host},
             {"started", format_time(plan.started)},
             {"suite_version", plan.suite_version},
-            {"driver", or_null(driver_version(report))},
+            {"driver", or_null<Json>(driver_version(report))},
             {"command", plan.command},
             {"seed", plan.seed},
             {"complete", report.complete},

@@ -39,6 +39,8 @@ std::string template_text(const std::string& name) {
 
 }  // namespace
 
+std::string after_verdict(std::string_view headline) { return std::string(headline.substr(headline.find(' ') + 1)); }
+
 std::string render_page(const std::string& name, const View& view) {
   Data data;
   fill(data, view);
@@ -47,7 +49,7 @@ std::string render_page(const std::string& name, const View& view) {
       data["has_" + list] = Data(!member.empty());
     }
   }
-  for (const char* part : {"style", "figure"}) {
+  for (const char* part : {"style", "figure", "host_tile"}) {
     data[part] = Data(kainjow::mustache::partial([text = template_text(part)] { return text; }));
   }
   kainjow::mustache::mustache page(template_text(name));

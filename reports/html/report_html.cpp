@@ -17,14 +17,14 @@ View findings_view(const Report& report, bool notes) {
   View list = View::array();
   for (const SharedFinding& each : shared_findings(report)) {
     const Finding& finding = each.finding;
-    const Gpu* gpu = each.gpus.size() == 1 ? find_gpu(report.plan, finding.gpu) : nullptr;
+    const Gpu* gpu = each.gpus.size() == 1 ? report.plan.find_gpu(finding.gpu) : nullptr;
     if (notes == (finding.verdict <= Verdict::pass)) {
       list.push_back({{"verdict", finding_label(finding.verdict)},
                       {"where", where_text(each, report.plan)},
                       {"serial", gpu != nullptr ? gpu->serial.value_or("") : ""},
                       {"check", each.check},
                       {"cause", cause_text(finding)},
-                      {"action", finding.action == Action::none ? "" : name_of(finding.action)}});
+                      {"action", action_text(finding)}});
     }
   }
   return list;
@@ -89,7 +89,7 @@ View counts_view(const Report& report) {
 std::string report_html(const Report& report) {
   const RunPlan& plan = report.plan;
   View view{{"verdict", name_of(report.verdict)},
-            {"headline", report.headline},
+            {"headline", after_verdict(report.headline)},
             {"host", plan.host},
             {"plan", name_of(plan.plan)},
             {"started", format_time(plan.started)},
@@ -111,7 +111,9 @@ std::string report_html(const Report& report) {
   for (const Origin& origin : threshold_files(report)) {
     view["thresholds"].push_back({{"file", origin.file}, {"sha256", origin.sha256}});
   }
-  std::ranges::transform(report.events, std::back_inserter(view["events"]), &Event::text);
+  for (const Event& event : report.events) {
+    view["events"].push_back((event.synthetic ? "(synthetic) " : "") + event.text);
+  }
   return render_page("report", view);
 }
 

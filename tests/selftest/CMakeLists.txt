@@ -23,7 +23,12 @@ assay_selftest(limits assay_limits nlohmann_json::nlohmann_json)
 assay_selftest(verdict assay_verdict assay_journal assay_limits)
 assay_selftest(calibrate assay_suite assay_calibrate assay_verdict assay_journal assay_limits)
 
-# reports
+assay_selftest(reports assay_reports assay_evidence assay_verdict assay_journal pugixml::pugixml
+               nlohmann_json::nlohmann_json)
+target_compile_definitions(selftest-reports PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:gpu-assay>")
+add_dependencies(selftest-reports gpu-assay)
+
+assay_selftest(fleet assay_fleet assay_verdict assay_journal pugixml::pugixml nlohmann_json::nlohmann_json)
 
 assay_selftest(workloads assay_burn assay_peer assay_verdict)
 
