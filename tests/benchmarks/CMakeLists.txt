@@ -1,0 +1,5 @@
+# Built only when asked for by name, and never run by ctest.
+
+add_executable(benchmark-reports EXCLUDE_FROM_ALL reports_benchmark.cpp generated_run.cpp generated_checks.cpp)
+target_link_libraries(benchmark-reports PRIVATE assay_journal)
+add_dependencies(benchmark-reports gpu-assay)
