@@ -40,11 +40,14 @@ Healthy healthy_of(const Observed& observed) {
   return {between.median, std::hypot(cards.size() > 2 ? between.spread : 0, within)};
 }
 
-Room room_for(const MetricInfo& metric) {
+Room room_for(const Observed& observed, double healthy) {
+  const MetricInfo& metric = observed.metric;
   const bool floor = metric.better == Better::higher;
   const double most = floor ? 0.9 : 9;
   if (metric.bound == Bound::link && floor) {
-    return {.fail = 0.3, .most = 0.4, .warn = 0.2};  // a link at half speed must fail
+    // A link at half speed must fail, and that can carry up to half the peak.
+    const double half_speed = observed.peaks.empty() ? 0 : std::ranges::max(observed.peaks) / 2;
+    return {.fail = 0.3, .most = std::clamp(1 - half_speed / healthy, 0.3, 0.4), .warn = 0.2};
   }
   if (is_host_side(metric)) {
     return floor ? Room{2.0 / 3, most, 0.25} : Room{2, most, 1.0 / 3};
@@ -80,8 +83,11 @@ Proposal propose_limit(const Observed& observed) {
   if (metric.bound == Bound::exact && !sm_lag) {
     return {};
   }
-  const Healthy healthy = healthy_of(observed);
-  const Room room = room_for(metric);
+  Healthy healthy = healthy_of(observed);
+  if (metric.unit == "%") {
+    healthy.median = std::min(healthy.median, 100.0);  // power may overshoot its limit, but no card has to
+  }
+  const Room room = room_for(observed, healthy.median);
   // An SM's lag is near zero when healthy, so its room is in points of per cent.
   const double scale = sm_lag ? 100 : std::abs(healthy.median);
   const double quiet = kLeastDeviations * healthy.spread;

@@ -90,6 +90,18 @@ TEST(Calibrate, ALinkAtHalfSpeedFailsWhateverTheSpread) {
   EXPECT_EQ(verdict_under(calibration, card(9, "transfer.bandwidth", 48)), Verdict::pass);
 }
 
+TEST(Calibrate, ALinkFloorStaysAboveHalfThePeak) {
+  auto runs = cards("transfer.bandwidth", {45, 49, 53});
+  runs[0].cases[0].measurements[0].peak = 63;
+  EXPECT_EQ(limit_from(runs).min, 31.5);
+}
+
+TEST(Calibrate, NoCardHasToExceedAHundredPerCent) {
+  SampleRun run = card(0, "burn.sustained", 110);
+  run.plan.checks[1].metrics[0].unit = "%";
+  EXPECT_THAT(calibrated({run}).file, HasSubstr(R"("min": 91,)"));
+}
+
 TEST(Calibrate, ANarrowSlotIsNotAllowedForTwice) {
   SampleRun run;
   run.add_layer(R"({"platform": {"slot_width": 8}})");
