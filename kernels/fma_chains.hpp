@@ -12,8 +12,9 @@
 namespace assay::kernels {
 
 inline constexpr std::uint32_t kFmaThreads = 1024;
-inline constexpr int kFmaChains = 2;
-inline constexpr int kFmaSteps = 512;
+/// Multiply-adds in a round, all unrolled. Fewer leave more to the loop's overhead, and more overflow the instruction
+/// cache: on Hopper either costs about 1% and makes the SMs differ as much.
+inline constexpr int kFmaRound = 1536;
 /// Threads share this many sets of inputs, which is what keeps the CPU's replay short.
 inline constexpr std::uint32_t kFmaVariants = 4;
 
@@ -29,16 +30,18 @@ ASSAY_PORTABLE typename Format::Value chaotic_constant(std::uint32_t random) {
 template <typename Format, typename Probe>
 ASSAY_PORTABLE std::uint32_t fma_checksum(const FmaJob& job, std::uint32_t variant, const Probe& probe) {
   using Bits = typename Format::Bits;
+  constexpr int kChains = Format::kValues == 2 ? 3 : 2;  // FP16 alternates between two pipes, and needs more in flight
+  constexpr int kSteps = kFmaRound / kChains;
   std::uint32_t checksum = draw(job.seed, variant);
-  typename Format::Value chains[kFmaChains];
-  for (int chain = 0; chain < kFmaChains; ++chain) {
+  typename Format::Value chains[kChains];
+  for (int chain = 0; chain < kChains; ++chain) {
     chains[chain] = chaotic_constant<Format>(draw(checksum, chain));
   }
   ASSAY_UNROLL(1)
   for (std::uint32_t round = 0; round < job.rounds; ++round) {
     const auto constant = chaotic_constant<Format>(checksum);
-    ASSAY_UNROLL(kFmaSteps)
-    for (int step = 0; step < kFmaSteps; ++step) {
+    ASSAY_UNROLL(kSteps)
+    for (int step = 0; step < kSteps; ++step) {
       for (auto& value : chains) {
         value = Format::fma(value, value, constant);
       }

@@ -4,7 +4,7 @@ namespace assay::kernels {
 
 double fma_round_operations(Precision precision) {
   const int values = with_format(precision, []<typename Format>(Format) { return Format::kValues; });
-  return 2.0 * values * kFmaChains * kFmaSteps * kFmaThreads;
+  return 2.0 * values * kFmaRound * kFmaThreads;
 }
 
 WarpChecksums expected_fma(const FmaJob& job) {

@@ -23,8 +23,6 @@ struct PassOptions {
   bool descending = false;
   /// Leave the lines that a modulo pattern singles out as they are, while all their neighbours are written.
   bool spare_modulo_lines = false;
-  /// Keep more loads in flight in each thread, for running on SMs that another kernel mostly occupies.
-  bool beside_other_work = false;
 };
 
 void fill(cudaStream_t stream, Region region, const Pattern& pattern);
@@ -32,6 +30,11 @@ void verify(cudaStream_t stream, Region region, const Pattern& expected, Mismatc
 /// Verifies one pattern and writes the next, in one pass.
 void rewrite(cudaStream_t stream, Region region, const Pattern& expected, const Pattern& next, MismatchLog* log,
              PassOptions options = {});
+
+/// Verifies random data and flips the same bits in each of its words. It needs so few registers and instructions
+/// that it reaches full bandwidth on SMs that a tensor kernel occupies. The region's offset is a multiple of 8 KiB,
+/// and its length of 16.
+void toggle(cudaStream_t stream, Region region, const Pattern& random, std::uint32_t flip, MismatchLog* log);
 
 void copy(cudaStream_t stream, std::byte* to, const std::byte* from, std::size_t bytes);
 /// to = first + kTriadFactor * second. `bytes` is a multiple of 16.

@@ -54,9 +54,12 @@ ASSAY_PORTABLE uint4 operator^(uint4 vector, std::uint32_t word) {
   return {vector.x ^ word, vector.y ^ word, vector.z ^ word, vector.w ^ word};
 }
 
+ASSAY_PORTABLE std::uint32_t column_of(std::uint64_t index) {
+  return static_cast<std::uint32_t>(index) & ((1U << kColumnBits) - 1);
+}
+
 ASSAY_PORTABLE uint4 random_vector(std::uint32_t seed, std::uint64_t index) {
-  const auto column = static_cast<std::uint32_t>(index) & ((1U << kColumnBits) - 1);
-  return column_vector(seed, column) ^ row_word(seed, index >> kColumnBits);
+  return column_vector(seed, column_of(index)) ^ row_word(seed, index >> kColumnBits);
 }
 
 ASSAY_PORTABLE uint4 add_scaled(uint4 first, std::uint32_t factor, uint4 second) {

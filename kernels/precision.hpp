@@ -17,12 +17,10 @@ constexpr std::size_t operand_bytes(Precision precision) {
   return kBytes[static_cast<std::size_t>(precision)];
 }
 
-/// Matrix products add up in int32 for int8, in FP64 for FP64, and in FP32 for the rest.
-constexpr std::size_t accumulator_bytes(Precision precision) { return precision == Precision::fp64 ? 8 : 4; }
-
 /// Writes the nearest operand. FP8 is E4M3.
 void encode_operand(Precision precision, double value, std::byte* to);
-/// The accumulator's bits for a whole number that it holds exactly.
+/// Matrix products add up in int32 for int8, in FP64 for FP64, and in FP32 for the rest. These are the accumulator's
+/// bits for a whole number that it holds exactly.
 std::uint64_t accumulator_bits(Precision precision, std::int64_t value);
 
 /// The greatest magnitude for whole-number operands such that every sum of `terms` products is exact. Such a matrix

@@ -14,10 +14,19 @@ namespace assay::kernels {
 inline constexpr std::uint32_t kProductRows = 61;
 inline constexpr std::uint32_t kProductColumns = 67;
 
+/// A result is as wide as its accumulator, so that no bit of it goes unseen. For FP8, which adds with about 14 bits,
+/// it is FP16.
+constexpr std::size_t result_bytes(Precision precision) {
+  return precision == Precision::fp64 ? 8 : precision == Precision::fp8 ? 2 : 4;
+}
+
+/// A column of the table holds its rows twice, which makes it whole words in every precision.
+inline constexpr std::uint32_t kTableRows = 2 * kProductRows;
+
 struct ProductData {
   std::vector<std::byte> rows;     ///< kProductRows of `size` operands each.
   std::vector<std::byte> columns;  ///< kProductColumns likewise.
-  std::vector<std::byte> table;    ///< Accumulators, column by column.
+  std::vector<std::byte> table;    ///< Results, column by column.
 };
 
 ProductData product_data(Precision precision, std::uint32_t size, std::uint32_t seed);

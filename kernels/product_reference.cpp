@@ -26,6 +26,14 @@ std::vector<std::byte> encode_lines(Precision precision, const std::vector<std::
   return lines;
 }
 
+void encode_result(Precision precision, int sum, std::byte* to) {
+  if (precision == Precision::fp8) {
+    return encode_operand(Precision::fp16, sum, to);
+  }
+  const std::uint64_t bits = accumulator_bits(precision, sum);
+  std::memcpy(to, &bits, result_bytes(precision));
+}
+
 }  // namespace
 
 ProductData product_data(Precision precision, std::uint32_t size, std::uint32_t seed) {
@@ -34,15 +42,16 @@ ProductData product_data(Precision precision, std::uint32_t size, std::uint32_t 
   const auto rows = draw_lines(seed, std::size_t{kProductRows} * size, largest);
   const auto columns = draw_lines(~seed, std::size_t{kProductColumns} * size, largest);
 
-  const std::size_t width = accumulator_bytes(precision);
+  const std::size_t width = result_bytes(precision);
   ProductData data{encode_lines(precision, rows, largest), encode_lines(precision, columns, largest),
-                   std::vector<std::byte>(width * kProductRows * kProductColumns)};
+                   std::vector<std::byte>(width * kTableRows * kProductColumns)};
   for (std::size_t column = 0; column < kProductColumns; ++column) {
     for (std::size_t row = 0; row < kProductRows; ++row) {
       const std::int16_t* a = &rows[row * size];
-      const std::uint64_t bits =
-          accumulator_bits(precision, std::inner_product(a, a + size, &columns[column * size], 0));
-      std::memcpy(&data.table[(column * kProductRows + row) * width], &bits, width);
+      const int sum = std::inner_product(a, a + size, &columns[column * size], 0);
+      for (const std::size_t place : {row, row + kProductRows}) {
+        encode_result(precision, sum, &data.table[(column * kTableRows + place) * width]);
+      }
     }
   }
   return data;

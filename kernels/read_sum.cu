@@ -9,7 +9,11 @@ namespace assay::kernels {
 namespace {
 
 using Sum = unsigned long long;
-constexpr std::uint64_t kPieceBytes = 64 << 10;
+
+/// Short pieces keep the GPU's reads close together in DRAM. Longer ones spread the cost of a block's total, which
+/// matters when the loads are narrow or come from L2.
+constexpr std::uint64_t kShortPieceBytes = 16 << 10;
+constexpr std::uint64_t kLongPieceBytes = 64 << 10;
 
 template <typename Operand>
 __device__ auto value_of(Operand operand) {
@@ -96,8 +100,9 @@ Kernel kernel_for(const ReadShape& shape) {
 
 void launch(Kernel kernel, cudaStream_t stream, const std::byte* data, std::uint64_t count, const ReadShape& shape,
             unsigned repeats, Sum* sum) {
+  const std::uint64_t piece_bytes = shape.operand_bytes == 16 && repeats == 1 ? kShortPieceBytes : kLongPieceBytes;
   const std::uint64_t share =
-      shape.blocks == 0 ? kPieceBytes / shape.operand_bytes : divide_up<std::uint64_t>(count, shape.blocks);
+      shape.blocks == 0 ? piece_bytes / shape.operand_bytes : divide_up<std::uint64_t>(count, shape.blocks);
   const std::uint64_t piece = round_up<std::uint64_t>(share, shape.unroll * shape.threads);
   const auto blocks = shape.blocks == 0 ? static_cast<unsigned>(divide_up(count, piece)) : shape.blocks;
   kernel<<<dim3(std::max(blocks, 1U), repeats), shape.threads, 0, stream>>>(data, count, piece, sum);
@@ -110,7 +115,8 @@ void read_sum(cudaStream_t stream, const std::byte* data, std::uint64_t count, c
 }
 
 void reread_sum(cudaStream_t stream, const std::byte* data, std::uint64_t count, unsigned repeats, Sum* sum) {
-  launch(sum_kernel<ulonglong2, ReadShape{}.unroll, true>, stream, data, count, {}, repeats, sum);
+  constexpr ReadShape kShape{16, 4};
+  launch(sum_kernel<ulonglong2, kShape.unroll, true>, stream, data, count, kShape, repeats, sum);
 }
 
 }  // namespace assay::kernels

@@ -9,9 +9,9 @@ inline constexpr int kMaxUnroll = 16;
 /// How a summing read is laid out. The defaults are the fastest on Hopper.
 struct ReadShape {
   std::size_t operand_bytes = 16;  ///< 1, 2, 4, 8 or 16.
-  int unroll = 4;                  ///< Loads in flight in each thread, up to kMaxUnroll.
+  int unroll = 2;                  ///< Loads in flight in each thread, up to kMaxUnroll.
   unsigned threads = 512;          ///< In each block; a multiple of 32.
-  unsigned blocks = 0;             ///< 0 gives each block about 64 KiB.
+  unsigned blocks = 0;             ///< 0 gives each block a piece of 16 to 128 KiB.
 };
 
 /// Adds `count` operands to `*sum`, as random_sum does on the CPU. `data` is aligned to the operand.

@@ -25,13 +25,16 @@ inline constexpr std::size_t kTensorOperandBytes = std::size_t{kTensorSlices} * 
 /// How many columns of B a warp covers; it has 16 rows of A.
 constexpr std::uint32_t tensor_columns(TensorPath path) { return path == TensorPath::wgmma ? 256 : 64; }
 
-/// The CPU can check whole numbers exactly. The other kinds have full mantissas, whose sums depend on how the
-/// hardware rounds, so only other SMs can check them.
-enum class TensorData { whole, small, large, subnormal };
+/// The CPU can check whole numbers exactly. `light` ones, from 0 to 3, draw the least power, which leaves the most for
+/// other work under the cap. The other kinds have full mantissas, whose sums depend on how the hardware rounds, so
+/// only other SMs can check them.
+enum class TensorData { whole, light, small, large, subnormal };
+constexpr bool is_exact(TensorData data) { return data == TensorData::whole || data == TensorData::light; }
 
 struct TensorJob {
   TensorPath path;
   Precision precision;
+  TensorData data;
   std::uint32_t seed;
   std::uint32_t rounds;
 };
@@ -40,10 +43,10 @@ bool has_tensor_code(const CodeFeatures& code, TensorPath path, Precision precis
 /// Operations on one SM in one round.
 double tensor_round_operations(TensorPath path, Precision precision);
 
-std::vector<std::byte> tensor_operands(const TensorJob& job, TensorData data);
+std::vector<std::byte> tensor_operands(const TensorJob& job);
 /// `operands` is a copy of tensor_operands in device memory.
 void run_tensor(const SmLaunch& launch, const TensorJob& job, const std::byte* operands);
-/// For TensorData::whole.
+/// For exact data.
 WarpChecksums expected_tensor(const TensorJob& job);
 
 }  // namespace assay::kernels

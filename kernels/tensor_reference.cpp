@@ -14,7 +14,8 @@ std::vector<int> whole_operands(const TensorJob& job) {
   const int largest = largest_exact_operand(job.precision, std::uint64_t{kTensorSteps} * line_length(job.precision));
   std::vector<int> operands(kTensorOperandBytes / operand_bytes(job.precision));
   for (std::uint32_t index = 0; index < operands.size(); ++index) {
-    operands[index] = draw_operand(job.seed, index, largest);
+    operands[index] = job.data == TensorData::light ? static_cast<int>(draw(job.seed, index) >> 30)
+                                                    : draw_operand(job.seed, index, largest);
   }
   return operands;
 }
@@ -36,14 +37,14 @@ int exponent_of(Precision precision, TensorData data) {
   }
 }
 
-double full_operand(const TensorJob& job, TensorData data, std::uint32_t index) {
+double full_operand(const TensorJob& job, std::uint32_t index) {
   const auto random = static_cast<std::int64_t>(std::uint64_t{draw(job.seed, index)} << 32 | draw(~job.seed, index));
   const double unit = static_cast<double>(random) * 0x1p-63;
   if (job.precision == Precision::int8) {
     return unit * 127.9;
   }
   const bool in_a = index / line_length(job.precision) % kTensorLines < kTensorRows;
-  return in_a ? std::ldexp(unit, exponent_of(job.precision, data)) : unit;
+  return in_a ? std::ldexp(unit, exponent_of(job.precision, job.data)) : unit;
 }
 
 /// What a thread's accumulators fold to after one round.
@@ -89,11 +90,11 @@ double tensor_round_operations(TensorPath path, Precision precision) {
   return 2.0 * kWarps * kTensorSteps * 16 * tensor_columns(path) * line_length(precision);
 }
 
-std::vector<std::byte> tensor_operands(const TensorJob& job, TensorData data) {
+std::vector<std::byte> tensor_operands(const TensorJob& job) {
   const std::vector<int> whole = whole_operands(job);
   std::vector<std::byte> operands(kTensorOperandBytes);
   for (std::uint32_t index = 0; index < whole.size(); ++index) {
-    const double value = data == TensorData::whole ? whole[index] : full_operand(job, data, index);
+    const double value = is_exact(job.data) ? whole[index] : full_operand(job, index);
     encode_operand(job.precision, value, &operands[index * operand_bytes(job.precision)]);
   }
   return operands;

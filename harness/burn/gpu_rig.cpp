@@ -30,14 +30,14 @@ GpuRig::GpuRig(Bench& bench, TensorSource source, std::vector<PeerMemory> peers)
   }
 }
 
-LoadPointer GpuRig::tensor_load(std::string rate) {
+LoadPointer GpuRig::tensor_load(std::string rate, kernels::TensorData data) {
   if (use_library_) {
     return gemm_load(bench_, std::move(rate), precision_);
   }
   const Device& device = bench_.device;
   return sm_load(
       bench_, std::move(rate),
-      tensor_work(device, best_tensor_path(device, precision_), precision_, bench_.fresh_seed(), kLaunchSeconds));
+      tensor_work(device, best_tensor_path(device, precision_), precision_, bench_.fresh_seed(), kLaunchSeconds, data));
 }
 
 void GpuRig::enter(Phase phase) {
@@ -49,7 +49,7 @@ void GpuRig::enter(Phase phase) {
   };
   switch (phase) {
     case Phase::mixed:
-      loads_.push_back(tensor_load("tensor"));
+      loads_.push_back(tensor_load("tensor", kernels::TensorData::light));
       loads_.push_back(memory_load(bench_));
       break;
     case Phase::fp32:

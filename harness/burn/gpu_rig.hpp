@@ -18,7 +18,7 @@ class GpuRig final : public Rig {
 
  private:
   void enter(Phase phase);
-  LoadPointer tensor_load(std::string rate);
+  LoadPointer tensor_load(std::string rate, kernels::TensorData data = kernels::TensorData::whole);
 
   Bench& bench_;
   kernels::Precision precision_;

@@ -10,12 +10,13 @@ void Ledger::add(const BurnWindow& window) {
   constexpr std::size_t kEndWindows = 5;
   loaded_seconds_ = std::max(loaded_seconds_, window.loaded_seconds);
   for (const auto& [metric, value] : window.values) {
-    Extremes& known = extremes_.try_emplace(metric, Extremes{value, value, window.loaded_seconds}).first->second;
+    Tally& known = tallies_.try_emplace(metric, Tally{value, window.loaded_seconds}).first->second;
     if (value < known.lowest) {
       known.lowest = value;
       known.lowest_at = window.loaded_seconds;
     }
-    known.highest = std::max(known.highest, value);
+    known.sum += value;
+    ++known.count;
   }
   if (const auto tensor = window.values.find("tensor"); tensor != window.values.end()) {
     if (cold_tensor_.size() < kEndWindows) {
@@ -29,8 +30,8 @@ void Ledger::add(const BurnWindow& window) {
 }
 
 bool Ledger::record_worst(Case& test, const std::string& metric, std::optional<double> peak) const {
-  const auto found = extremes_.find(metric);
-  if (found == extremes_.end()) {
+  const auto found = tallies_.find(metric);
+  if (found == tallies_.end()) {
     return false;
   }
   test.measure(metric, found->second.lowest, peak);
@@ -39,8 +40,8 @@ bool Ledger::record_worst(Case& test, const std::string& metric, std::optional<d
 }
 
 void Ledger::record_conditions(Case& test) const {
-  if (const auto power = extremes_.find("power"); power != extremes_.end()) {
-    test.measure("power", power->second.highest);
+  if (const auto power = tallies_.find("power"); power != tallies_.end()) {
+    test.measure("power", power->second.sum / power->second.count);
   } else {
     test.metric_not_applicable("power", "no reading of power in a mixed phase");
   }

@@ -14,18 +14,19 @@ class Ledger {
 
   /// Records the worst window of a rate. Returns false when no window had it.
   bool record_worst(Case& test, const std::string& metric, std::optional<double> peak = {}) const;
-  /// Records `power`, `drop` and `thermal_margin`.
+  /// Records the mean `power`, `drop` and `thermal_margin`.
   void record_conditions(Case& test) const;
 
  private:
-  struct Extremes {
+  struct Tally {
     double lowest;
-    double highest;
     double lowest_at;
+    double sum = 0;
+    double count = 0;
   };
 
   double loaded_seconds_ = 0;
-  std::map<std::string, Extremes> extremes_;
+  std::map<std::string, Tally> tallies_;
   std::vector<double> cold_tensor_;
   std::deque<double> hot_tensor_;
 };

@@ -1,7 +1,6 @@
 #include "harness/burn/loads.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "harness/workloads/gemm.hpp"
 #include "harness/workloads/mismatches.hpp"
@@ -103,8 +102,7 @@ class MemoryLoad final : public LoggedLoad {
   explicit MemoryLoad(Bench& bench)
       : LoggedLoad(bench, "memory", "memory", Action::rma_candidate),
         memory_(bench.device.usable_bytes()),
-        held_(bench.fresh_pattern()),
-        next_(bench.fresh_pattern()) {
+        held_(bench.fresh_pattern()) {
     for (const Region& chunk : memory_.chunks()) {
       kernels::fill(stream_, chunk, held_);
     }
@@ -120,18 +118,19 @@ class MemoryLoad final : public LoggedLoad {
     const Region rest = memory_.from(offset_);
     const Region slice = rest.first(std::min(rest.bytes, kSliceBytes));
     timer.start(stream_);
-    kernels::rewrite(stream_, slice, held_, next_, log, {.beside_other_work = true});
+    kernels::toggle(stream_, slice, held_, flip_, log);
     timer.stop(stream_);
     offset_ = (offset_ + slice.bytes) % memory_.bytes();
     if (offset_ == 0) {
-      held_ = std::exchange(next_, bench_.fresh_pattern());
+      held_.invert ^= flip_;
+      flip_ = flip_ == ~0U ? bench_.fresh_seed() : ~0U;  // every bit, then random ones, in turn
     }
     return 2e-9 * static_cast<double>(slice.bytes);
   }
 
   AllFreeMemory memory_;
   Pattern held_;
-  Pattern next_;
+  std::uint32_t flip_ = ~0U;
   std::uint64_t offset_ = 0;
 };
 

@@ -8,9 +8,20 @@
 namespace assay {
 namespace {
 
-constexpr double kScrubBytesPerSecond = 200e9;
+constexpr double kScrubBytesPerSecond = 250e9;  // an H100 manages about 340e9
 const Stopwatch kProcessClock;
 std::atomic<double> scrubbed_at = 0;
+
+struct MemoryState {
+  std::size_t free = 0;
+  std::size_t total = 0;
+};
+
+MemoryState memory_state() {
+  MemoryState state;
+  ASSAY_CUDA(cudaMemGetInfo, &state.free, &state.total);
+  return state;
+}
 
 void* allocate(std::size_t bytes) {
   void* data = nullptr;
@@ -44,12 +55,7 @@ void DeviceBuffer::Free::operator()(std::byte* data) const {
       std::max(scrubbed_at.load(), kProcessClock.seconds()) + static_cast<double>(bytes) / kScrubBytesPerSecond;
 }
 
-std::size_t free_device_memory() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  ASSAY_CUDA(cudaMemGetInfo, &free, &total);
-  return free;
-}
+std::size_t free_device_memory() { return memory_state().free; }
 
 AllFreeMemory::AllFreeMemory(std::uint64_t at_most) {
   constexpr std::size_t kPage = std::size_t{2} << 20;
@@ -80,6 +86,9 @@ Region AllFreeMemory::from(std::uint64_t offset) const {
   return chunk.after(offset - chunk.offset);
 }
 
-void wait_for_scrubbing() { sleep_seconds(scrubbed_at - kProcessClock.seconds()); }
+void wait_for_scrubbing() {
+  const double after_another_process = static_cast<double>(memory_state().total) / kScrubBytesPerSecond;
+  sleep_seconds(std::max(scrubbed_at.load(), after_another_process) - kProcessClock.seconds());
+}
 
 }  // namespace assay

@@ -76,7 +76,8 @@ class AllFreeMemory {
 };
 
 /// The driver clears freed memory in the background with a copy engine, which takes bandwidth from whatever is being
-/// timed. This waits until it should be done with what this process has freed.
+/// timed. This waits until it should be done with what this process has freed, and with all of the GPU's memory had
+/// another freed it just before this one started.
 void wait_for_scrubbing();
 
 }  // namespace assay

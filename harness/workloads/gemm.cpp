@@ -46,7 +46,7 @@ Types types_of(Precision precision) {
     case Precision::tf32:
       return {CUDA_R_32F, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32};
     case Precision::fp8:
-      return {CUDA_R_8F_E4M3, CUDA_R_32F, CUBLAS_COMPUTE_32F};
+      return {CUDA_R_8F_E4M3, CUDA_R_16F, CUBLAS_COMPUTE_32F};
     case Precision::int8:
       return {CUDA_R_8I, CUDA_R_32I, CUBLAS_COMPUTE_32I};
     case Precision::fp64:
@@ -78,7 +78,8 @@ struct Gemm::Plan {
   cublasLtMatmulDescOpaque_t operation{};
   cublasLtMatrixLayoutOpaque_t operands{};
   cublasLtMatrixLayoutOpaque_t result{};
-  cublasLtMatmulHeuristicResult_t choice{};
+  std::array<cublasLtMatmulHeuristicResult_t, 8> candidates{};
+  int found = 0;
 };
 
 void load_cublaslt() { library(); }
@@ -90,7 +91,7 @@ std::optional<double> gemm_peak(const Device& device, Precision precision) {
 }
 
 std::uint64_t gemm_bytes(Precision precision, std::uint64_t size) {
-  return size * size * (2 * operand_bytes(precision) + accumulator_bytes(precision)) + kWorkspaceBytes;
+  return size * size * (2 * operand_bytes(precision) + kernels::result_bytes(precision)) + kWorkspaceBytes;
 }
 
 Gemm::Gemm(const Stream& stream, Precision precision, std::uint32_t size, std::uint32_t seed)
@@ -103,7 +104,7 @@ Gemm::Gemm(const Stream& stream, Precision precision, std::uint32_t size, const 
       size_(size),
       a_(operand_bytes(precision) * size * size),
       b_(a_.bytes()),
-      product_(accumulator_bytes(precision) * size * size),
+      product_(kernels::result_bytes(precision) * size * size),
       table_(data.table),
       workspace_(kWorkspaceBytes),
       plan_(std::make_unique<Plan>()) {
@@ -117,7 +118,7 @@ Gemm::Gemm(const Stream& stream, Precision precision, std::uint32_t size, const 
   const cublasOperation_t transposed = CUBLAS_OP_T;
   cublasLtMatmulPreferenceOpaque_t preference{};
   ASSAY_CUBLAS(cublasLtMatmulDescInit_internal, &plan_->operation, sizeof(plan_->operation), types.compute,
-               types.result);
+               precision == Precision::fp8 ? CUDA_R_32F : types.result);
   ASSAY_CUBLAS(cublasLtMatmulDescSetAttribute, &plan_->operation, CUBLASLT_MATMUL_DESC_TRANSA, &transposed,
                sizeof(transposed));
   ASSAY_CUBLAS(cublasLtMatrixLayoutInit_internal, &plan_->operands, sizeof(plan_->operands), types.operand, size, size,
@@ -127,22 +128,25 @@ Gemm::Gemm(const Stream& stream, Precision precision, std::uint32_t size, const 
   ASSAY_CUBLAS(cublasLtMatmulPreferenceInit_internal, &preference, sizeof(preference));
   ASSAY_CUBLAS(cublasLtMatmulPreferenceSetAttribute, &preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES,
                &kWorkspaceBytes, sizeof(kWorkspaceBytes));
-  int found = 0;
   ASSAY_CUBLAS(cublasLtMatmulAlgoGetHeuristic, handle, &plan_->operation, &plan_->operands, &plan_->operands,
-               &plan_->result, &plan_->result, &preference, 1, &plan_->choice, &found);
-  check_cublas(found == 0 ? CUBLAS_STATUS_NOT_SUPPORTED : CUBLAS_STATUS_SUCCESS, "cublasLtMatmulAlgoGetHeuristic");
+               &plan_->result, &plan_->result, &preference, static_cast<int>(plan_->candidates.size()),
+               plan_->candidates.data(), &plan_->found);
+  check_cublas(plan_->found == 0 ? CUBLAS_STATUS_NOT_SUPPORTED : CUBLAS_STATUS_SUCCESS,
+               "cublasLtMatmulAlgoGetHeuristic");
 }
 
 Gemm::~Gemm() = default;
 
 void Gemm::poison() const { kernels::fill(stream_, product_, kPoison); }
 
-void Gemm::multiply() const {
+std::size_t Gemm::algorithms() const { return plan_->found; }
+
+void Gemm::multiply(std::size_t algorithm) const {
   const std::uint64_t one = kernels::accumulator_bits(precision_, 1);
   const std::uint64_t zero = 0;
   ASSAY_CUBLAS(cublasLtMatmul, plan_->handle.get(), &plan_->operation, &one, a_.data(), &plan_->operands, b_.data(),
                &plan_->operands, &zero, product_.data(), &plan_->result, product_.data(), &plan_->result,
-               &plan_->choice.algo, workspace_.data(), workspace_.bytes(), stream_);
+               &plan_->candidates.at(algorithm).algo, workspace_.data(), workspace_.bytes(), stream_);
 }
 
 void Gemm::verify(kernels::MismatchLog* log) const {

@@ -26,10 +26,12 @@ class Gemm {
 
   double operations() const { return 2.0 * size_ * size_ * size_; }
   Region product() const { return product_; }
+  /// How many the library proposes. Its first is not always its fastest.
+  std::size_t algorithms() const;
 
   /// These three queue their work.
   void poison() const;
-  void multiply() const;
+  void multiply(std::size_t algorithm = 0) const;
   void verify(kernels::MismatchLog* log) const;
 
  private:

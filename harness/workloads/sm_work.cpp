@@ -36,15 +36,14 @@ SmWork fma_work(const Device& device, Precision precision, std::uint32_t seed, d
 SmWork tensor_work(const Device& device, TensorPath path, Precision precision, std::uint32_t seed, double seconds,
                    kernels::TensorData data) {
   const double each_round = kernels::tensor_round_operations(path, precision);
-  const kernels::TensorJob job{path, precision, seed,
+  const kernels::TensorJob job{path, precision, data, seed,
                                rounds_for(device, tensor_peak(device, precision).value(), seconds, each_round)};
-  const auto operands = std::make_shared<DeviceBuffer>(kernels::tensor_operands(job, data));
-  const bool exact = data == kernels::TensorData::whole;
+  const auto operands = std::make_shared<DeviceBuffer>(kernels::tensor_operands(job));
   return {.unit = tensor_unit_name(path, precision),
           .seed = seed,
           .operations = each_round * job.rounds,
           .launch = [job, operands](const SmLaunch& launch) { kernels::run_tensor(launch, job, operands->data()); },
-          .expected = exact ? in_background([job] { return kernels::expected_tensor(job); }) : by_vote()};
+          .expected = is_exact(data) ? in_background([job] { return kernels::expected_tensor(job); }) : by_vote()};
 }
 
 std::string tensor_unit_name(TensorPath path, Precision precision) {

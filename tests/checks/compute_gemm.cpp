@@ -14,25 +14,37 @@ const char* size_parameter(Precision precision) {
   return precision == Precision::fp32 || precision == Precision::fp64 ? "wide_size" : "size";
 }
 
-double timed_product(Bench& bench, const Gemm& gemm, Precision precision) {
+double timed_product(Bench& bench, const Gemm& gemm, std::size_t algorithm, Precision precision) {
   gemm.poison();
-  const double seconds = bench.time([&] { gemm.multiply(); }, bench.test.parameters.real("gap"));
+  const double seconds = bench.time([&] { gemm.multiply(algorithm); }, bench.test.parameters.real("gap"));
   bench.faults.strike(bench.stream, gemm.product(), Gemm::kPoison.inverse());
   gemm.verify(bench.log.get());
   bench.expect_clean_log("the " + std::string(name_of(precision)) + " product");
   return gemm.operations() / seconds / 1e12;
 }
 
+/// The trials only choose; the rate that is judged is measured afresh.
+std::vector<double> rates_of_fastest(Bench& bench, const Gemm& gemm, Precision precision) {
+  std::vector<double> trials(bench.test.injection ? 1 : gemm.algorithms());
+  for (std::size_t algorithm = 0; algorithm < trials.size(); ++algorithm) {
+    trials[algorithm] = median(
+        sample({.at_least = 1, .cap_seconds = 0}, [&] { return timed_product(bench, gemm, algorithm, precision); }));
+  }
+  const auto fastest = static_cast<std::size_t>(std::ranges::max_element(trials) - trials.begin());
+  return sample(sampling_of(bench.test), [&] { return timed_product(bench, gemm, fastest, precision); });
+}
+
 void run(Case& test) {
   Bench bench(test);
   const std::vector precisions = chosen<Precision>(test, "precisions");
   bench.faults.spread_over(precisions.size());
+  wait_for_scrubbing();
   for (const Precision precision : precisions) {
     const std::string metric(name_of(precision));
     if (const auto peak = gemm_peak(bench.device, precision)) {
       const auto size = static_cast<std::uint32_t>(test.parameters.integer(size_parameter(precision)));
       const Gemm gemm(bench.stream, precision, size, bench.fresh_seed());
-      test.measure(metric, sample(sampling_of(test), [&] { return timed_product(bench, gemm, precision); }), peak);
+      test.measure(metric, rates_of_fastest(bench, gemm, precision), peak);
     } else {
       test.metric_not_applicable(metric, "the GPU has no tensor cores for this precision");
     }

@@ -106,7 +106,7 @@ const Registration kCheck({
               {.name = "operands", .value = "0", .help = "to read at each point, in place of bytes", .min = 0},
               {.name = "blocks",
                .value = "0",
-               .help = "in the grid; 0 gives each about 64 KiB",
+               .help = "in the grid; 0 gives each a short piece",
                .min = 0,
                .max = 0x1p30},
               choice_parameter("operand_bytes", "the operand sizes", kOperandBytes),

@@ -129,7 +129,7 @@ TEST(Product, TheTableIsThatOfTheEncodedOperands) {
   const ProductData data = product_data(Precision::fp32, kSize, 4);
   const auto floats = [](const std::vector<std::byte>& bytes) { return reinterpret_cast<const float*>(bytes.data()); };
   const float* row = floats(data.rows) + 60 * kSize;
-  EXPECT_EQ(floats(data.table)[2 * kProductRows + 60],
+  EXPECT_EQ(floats(data.table)[2 * kTableRows + 60],
             std::inner_product(row, row + kSize, floats(data.columns) + 2 * kSize, 0.0F));
 }
 
