@@ -36,8 +36,9 @@ std::string parameter_line(const ParameterInfo& parameter) {
   for (const auto& [plan, value] : parameter.by_plan) {
     defaults.push_back(fmt::format("{}: {}", plan, value));
   }
+  const std::string choices = join(parameter.choices, ",");
   return fmt::format("      {:<28} {}{}{}\n", parameter.name + "=" + parameter.value, parameter.help,
-                     parameter.choices.empty() ? "" : "; any of " + join(parameter.choices, ","),
+                     choices.empty() || choices == parameter.value ? "" : "; any of " + choices,
                      defaults.empty() ? "" : " (" + join(defaults, "; ") + ")");
 }
 

@@ -55,6 +55,9 @@ void Supervisor::open(const Path& folder) {
 
 std::vector<Finding> Supervisor::preflight(const Discovery& discovery) {
   if (discovery.problem) {
+    if (plan_.gpus.empty() && !plan_.settings.empty()) {
+      monitor_.preflight(plan_);  // refuses bad parameters
+    }
     return {*discovery.problem};
   }
   if (is_strict(plan_.plan) && !discovery.partial.empty() && options_.gpus.empty() && options_.checks.empty() &&

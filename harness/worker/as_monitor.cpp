@@ -28,7 +28,9 @@ void answer_preflight(const RunPlan& plan, Message& answer) {
     answer.text = error.what();
     return;
   }
-  answer.findings = denied_readings(plan, profile_for(plan.thresholds, plan.gpus.at(0)));
+  if (!plan.gpus.empty()) {
+    answer.findings = denied_readings(plan, profile_for(plan.thresholds, plan.gpus.front()));
+  }
 }
 
 Message answer_to(const Message& request, std::optional<Monitoring>& monitoring) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <set>
 
 #include "harness/support/clock.hpp"
 #include "harness/support/errors.hpp"
@@ -18,6 +17,11 @@ Finding missing_library(const MissingLibrary& error) {
 
 bool contains(const std::vector<Finding>& findings, const Finding& finding) {
   return std::ranges::any_of(findings, [&](const Finding& known) { return known.fields() == finding.fields(); });
+}
+
+bool is_involved(const std::string& check, const RunPlan& plan) {
+  return std::ranges::any_of(plan.cases, [&](const PlannedCase& each) { return each.id.check == check; }) ||
+         std::ranges::any_of(plan.settings, [&](const auto& each) { return each.first.starts_with(check + "."); });
 }
 
 }  // namespace
@@ -134,15 +138,15 @@ std::vector<CheckInfo> registered_infos() {
 
 std::map<std::string, Finding> preflight(const RunPlan& plan) {
   std::map<std::string, Finding> unavailable;
-  std::set<std::string> seen;
-  for (const PlannedCase& planned : plan.cases) {
-    const Check& check = registered_check(planned.id.check);
-    if (check.preflight == nullptr || !seen.insert(check.info.name).second) {
+  // With no GPU to run on, a parameter that cannot work is still worth telling.
+  const std::vector<Gpu> gpus = plan.gpus.empty() ? std::vector{Gpu{}} : plan.gpus;
+  for (const Check& check : registered_checks()) {
+    if (check.preflight == nullptr || !is_involved(check.info.name, plan)) {
       continue;
     }
     const Parameters parameters(check.info, plan);
     try {
-      for (const Gpu& gpu : plan.gpus) {
+      for (const Gpu& gpu : gpus) {
         check.preflight(parameters, gpu);
       }
     } catch (const MissingLibrary& error) {

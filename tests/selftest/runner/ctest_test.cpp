@@ -9,7 +9,7 @@ TEST(Ctest, RunsEachCaseOnceAndLeavesAWholeRun) {
   Suite suite(2);
   const Ended ended = suite.ctest();
   EXPECT_EQ(ended.code, 0) << ended.output;
-  EXPECT_THAT(ended.output, HasSubstr("0 tests failed out of 18"));
+  EXPECT_THAT(ended.output, testing::ContainsRegex("100% tests passed.* out of 18\n"));
   EXPECT_THAT(ended.output, HasSubstr("\nPASS: 2 GPUs"));
   EXPECT_EQ(suite.begun().size(), 16U);
   EXPECT_EQ(suite.trace("met").size(), 2U);
@@ -56,7 +56,7 @@ TEST(Ctest, TheSelftestsAloneMakeNoRun) {
                      read_file(suite.folder / "CTestTestfile.cmake") +
                          "add_test(own true)\nset_tests_properties(own PROPERTIES LABELS selftest)\n");
   const Ended ended = suite.run("ctest -L selftest");
-  EXPECT_THAT(ended.output, HasSubstr("0 tests failed out of 1\n"));
+  EXPECT_THAT(ended.output, testing::ContainsRegex("100% tests passed.* out of 1\n"));
   EXPECT_FALSE(std::filesystem::exists(suite.folder / "assay-runs"));
 }
 

@@ -36,6 +36,12 @@ TEST(Options, BadInputIsRefusedBeforeAnyLoadAndLeavesNothing) {
   EXPECT_FALSE(std::filesystem::exists(suite.folder / "assay-runs"));
 }
 
+TEST(Options, BadInputIsNamedOnANodeWithNoGpuToo) {
+  Suite suite(0);
+  EXPECT_THAT(suite.run("gpu-assay run --set memory.first.bytes=1TiB").output, HasSubstr("more than the GPU has"));
+  EXPECT_THAT(suite.run("gpu-assay run --thresholds absent.json").output, HasSubstr("absent.json"));
+}
+
 TEST(Options, ASelectionRunsNothingElseAndIsPartial) {
   Suite suite(4);
   EXPECT_EQ(suite.run("gpu-assay run --gpu 3 --gpu 1 --check *.second").code, 0);

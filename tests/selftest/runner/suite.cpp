@@ -91,7 +91,8 @@ Suite::~Suite() {
 
 std::vector<std::string> Suite::words(const std::string& command) const {
   std::vector<std::string> words = split(command, ' ');
-  words[0] = words[0] == "ctest" ? Path(ASSAY_CTEST) : scripted_programs() / words[0];
+  words[0] = words[0] == "ctest" ? Path(environment_variable("SELFTEST_CTEST").value_or(ASSAY_CTEST))
+                                 : scripted_programs() / words[0];
   words.insert(words.begin(), {"/usr/bin/env", "-C", folder.path()});
   return words;
 }

@@ -70,6 +70,7 @@ class Suite {
   ~Suite();
 
   /// `command` is split at spaces. Its first word is gpu-assay, gpu-assay-checks, ctest or a path.
+  /// The variable SELFTEST_CTEST names a ctest other than the build's, to try another release.
   std::vector<std::string> words(const std::string& command) const;
   std::unique_ptr<Started> start(const std::string& command);
   Ended run(const std::string& command) { return start(command)->wait(); }

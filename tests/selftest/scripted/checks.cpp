@@ -22,8 +22,8 @@ CheckInfo scripted(std::string name, int order, Plan from_plan, Needs needs, std
 }
 
 void require_room(const Parameters& parameters, const Gpu& gpu) {
-  if (parameters.integer("bytes") > gpu.memory_bytes.value()) {
-    throw InputError("bytes is more than the GPU's {}", format_bytes(*gpu.memory_bytes));
+  if (parameters.integer("bytes") > gpu.memory_bytes.value_or(std::uint64_t{1} << 39)) {
+    throw InputError("bytes is more than the GPU has");
   }
 }
 
