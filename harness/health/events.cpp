@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "harness/health/readings.hpp"
+#include <algorithm>
+
 #include "harness/health/xids.hpp"
 
 namespace assay {

@@ -8,7 +8,8 @@ namespace {
 /// NVIDIA's criterion for a return, on the GPUs that retire pages.
 constexpr std::uint64_t kMostRetiredPages = 60;
 constexpr int kCloseMarginC = 3;
-/// Five seconds of the watch's samples.
+/// A change of clock can raise a reason for a moment, and the driver repeats a reading until its next refresh.
+constexpr std::uint64_t kBlipSamples = 5;
 constexpr std::uint64_t kLongSlowdown = 50;
 
 void judge_fabric(const Fabric& fabric, const Findings& findings) {
@@ -31,10 +32,9 @@ std::string temperatures(const Sample& sample) {
 
 void judge_slowdowns(const Slowdowns& seen, const Findings& findings) {
   const auto share = [&](std::uint64_t count) { return fmt::format("{} of {} samples", count, seen.samples); };
-  // One sample is a blip, as on a change of clock.
   const auto by_length = [&](std::uint64_t count) {
-    const bool sustained = count >= 3 && (2 * count >= seen.samples || count >= kLongSlowdown);
-    const Verdict brief = count > 1 ? Verdict::warn : Verdict::pass;
+    const bool sustained = count >= kSustainedSamples && (2 * count >= seen.samples || count >= kLongSlowdown);
+    const Verdict brief = count > kBlipSamples ? Verdict::warn : Verdict::pass;
     return sustained ? Verdict::fail : brief;
   };
   const auto action = [](Verdict verdict) { return verdict == Verdict::pass ? Action::none : Action::inspect; };

@@ -11,6 +11,11 @@ namespace {
 /// ECC and the driver take up to 7% of the nominal size; a lost memory stack takes an eighth or more.
 constexpr double kLeastMemoryShare = 0.9;
 
+Finding absent_from_driver(const std::string& pci) {
+  return {Verdict::fail, Action::reboot, "gpu-absent",
+          fmt::format("GPU {} is on the PCI bus but the driver does not have it", pci), pci};
+}
+
 /// The GPUs on the bus that the driver should have and does not. Display adapters of another model do not count.
 std::vector<std::string> unanswered_addresses(const NodeReading& node) {
   std::vector<std::string> addresses;
@@ -23,30 +28,6 @@ std::vector<std::string> unanswered_addresses(const NodeReading& node) {
     }
   }
   return addresses;
-}
-
-/// NVML gives no address for a GPU that it cannot open, but it lists GPUs in the order of the bus.
-void judge_untested(const NodeReading& node, std::vector<Finding>& findings) {
-  std::vector<std::string> addresses = unanswered_addresses(node);
-  const auto unplaced = [](const GpuReading& other) { return other.gpu.pci.empty() && !is_denied(other); };
-  const bool pairs_up = std::ranges::count_if(node.others, unplaced) == std::ssize(addresses);
-  for (GpuReading other : node.others) {
-    if (other.answered() || is_denied(other)) {
-      continue;
-    }
-    if (pairs_up && unplaced(other)) {
-      other.gpu.pci = addresses.front();
-      addresses.erase(addresses.begin());
-    }
-    other.gpu.uuid.clear();  // the plan does not have it, so the reports know it by its address
-    Finding& finding = findings.emplace_back(fault_of(other).value_or(access_problem(other)));
-    finding.location = fmt::format("index {}", other.gpu.index);
-  }
-  const auto withheld = node.bus ? std::ranges::count(node.bus->gpus, true, &BusDevice::withheld) : 0;
-  // Where NVML denies more GPUs than sysfs can account for, there is no telling which address is whose.
-  if (std::ssize(addresses) > std::ranges::count_if(node.others, is_denied) - withheld) {
-    std::ranges::transform(addresses, std::back_inserter(findings), absent_from_driver);
-  }
 }
 
 /// Baseboards hold 4, 8 or 16 GPUs, and virtual machines are given 1, 2, 4 or 8 of them.
@@ -165,6 +146,30 @@ bool is_narrowed(const NodeReading& node) {
 
 std::string declaration(std::string_view key, int value) {
   return fmt::format(R"({{"schema_version": 1, "platform": {{"{}": {}}}}} in a --thresholds file)", key, value);
+}
+
+/// NVML gives no address for a GPU that it cannot open, but it lists GPUs in the order of the bus.
+void judge_untested(const NodeReading& node, std::vector<Finding>& findings) {
+  std::vector<std::string> addresses = unanswered_addresses(node);
+  const auto unplaced = [](const GpuReading& other) { return other.gpu.pci.empty() && !is_denied(other); };
+  const bool pairs_up = std::ranges::count_if(node.others, unplaced) == std::ssize(addresses);
+  for (GpuReading other : node.others) {
+    if (other.answered() || is_denied(other)) {
+      continue;
+    }
+    if (pairs_up && unplaced(other)) {
+      other.gpu.pci = addresses.front();
+      addresses.erase(addresses.begin());
+    }
+    other.gpu.uuid.clear();  // the plan does not have it, so the reports know it by its address
+    Finding& finding = findings.emplace_back(fault_of(other).value_or(access_problem(other)));
+    finding.location = fmt::format("index {}", other.gpu.index);
+  }
+  const auto withheld = node.bus ? std::ranges::count(node.bus->gpus, true, &BusDevice::withheld) : 0;
+  // Where NVML denies more GPUs than sysfs can account for, there is no telling which address is whose.
+  if (std::ssize(addresses) > std::ranges::count_if(node.others, is_denied) - withheld) {
+    std::ranges::transform(addresses, std::back_inserter(findings), absent_from_driver);
+  }
 }
 
 void judge_counts(const NodeReading& node, const Policy& policy, std::vector<Finding>& findings) {

@@ -14,6 +14,9 @@ bool is_narrowed(const NodeReading& node);
 /// The content of a threshold file that declares one fact of the platform.
 std::string declaration(std::string_view key, int value);
 
+/// The GPUs that are not under test because they are broken: lost, hung, or absent from the driver.
+void judge_untested(const NodeReading& node, std::vector<Finding>& findings);
+
 /// The counts of GPUs that are expected, on the bus, in the driver and in CUDA.
 void judge_counts(const NodeReading& node, const Policy& policy, std::vector<Finding>& findings);
 

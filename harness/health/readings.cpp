@@ -2,6 +2,7 @@
 
 #include "harness/health/changes.hpp"
 #include "harness/health/gpu_rules.hpp"
+#include "harness/health/xids.hpp"
 #include "harness/support/text.hpp"
 
 namespace assay {
@@ -47,13 +48,6 @@ std::string_view remedy(const Unknown& unknown) {
 
 }  // namespace
 
-Action action_for(Recovery recovery) {
-  if (recovery == Recovery::none) {
-    return Action::none;
-  }
-  return recovery == Recovery::reboot ? Action::reboot : Action::reset;
-}
-
 std::optional<Finding> fault_of(const GpuReading& reading) {
   std::optional<Finding> fault;
   const auto unknown = std::ranges::find_if(reading.unknown, is_fault, &Unknown::why);
@@ -79,11 +73,6 @@ Finding access_problem(const GpuReading& reading) {
                                          : "The GPU cannot be queried; a container may have lost its device access",
                       unknown->detail),
           name_in_findings(reading.gpu)};
-}
-
-Finding absent_from_driver(const std::string& pci) {
-  return {Verdict::fail, Action::reboot, "gpu-absent",
-          fmt::format("GPU {} is on the PCI bus but the driver does not have it", pci), pci};
 }
 
 bool is_denied(const GpuReading& reading) {

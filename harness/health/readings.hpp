@@ -10,11 +10,8 @@ namespace assay {
 std::optional<Finding> fault_of(const GpuReading& reading);
 /// The ERROR for a GPU that could not be opened and shows no fault.
 Finding access_problem(const GpuReading& reading);
-Finding absent_from_driver(const std::string& pci);
 /// Whether this process may not open the GPU at all.
 bool is_denied(const GpuReading& reading);
-
-Action action_for(Recovery recovery);
 
 bool is_loaded(const Usage& usage);
 bool in_use(const Usage& usage);

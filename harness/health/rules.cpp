@@ -81,8 +81,12 @@ std::vector<Finding> judge_health(const CaseRecord& record, const RunPlan& plan,
   std::vector<Finding> findings =
       judge_events(seen.events, plan.gpus, {policy.strict(), !seen.node && !record.gpu_shared});
   if (seen.node) {
-    judge_node(*seen.node, policy, profile_of, findings);
     spare_the_run(*seen.node, findings);
+    judge_node(*seen.node, policy, profile_of, findings);
+    // A job that was given GPUs and tests all that answer has a broken one among its own.
+    if (std::ranges::any_of(seen.node->others, &GpuReading::answered)) {
+      spare_the_run(*seen.node, findings);
+    }
   }
   for (const GpuReading& reading : seen.changed) {
     judge_gpu_state(reading, policy, findings);

@@ -70,6 +70,13 @@ constexpr auto kXids = std::to_array<XidInfo>({
 
 }  // namespace
 
+Action action_for(Recovery recovery) {
+  if (recovery == Recovery::none) {
+    return Action::none;
+  }
+  return recovery == Recovery::reboot ? Action::reboot : Action::reset;
+}
+
 XidInfo xid_info(int xid) {
   const auto* const found = std::ranges::find(kXids, xid, &XidInfo::xid);
   return found == kXids.end() ? XidInfo{xid, warn, none, "a code that the suite does not know"} : *found;

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "harness/model/counters.hpp"
 #include "harness/model/verdict.hpp"
 
 namespace assay {
@@ -26,5 +27,7 @@ struct XidInfo {
 
 /// A code that is not listed is a WARN.
 XidInfo xid_info(int xid);
+
+Action action_for(Recovery recovery);
 
 }  // namespace assay

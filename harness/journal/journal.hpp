@@ -21,6 +21,7 @@ class JournalWriter {
 
   /// The record is on disk when this returns. Safe to call from several threads.
   void append(const Record& record);
+  Path run_folder() const { return file_.parent_path().parent_path(); }
 
  private:
   std::mutex mutex_;

@@ -12,7 +12,9 @@ struct Discovery {
   std::vector<std::string> partial;
   /// Why there is no GPU to test; set exactly when `gpus` is empty.
   std::optional<Finding> problem;
-  ASSAY_FIELDS(gpus, gpus_on_bus, partial, problem)
+  /// The gravest finding on a GPU that is too broken to be among `gpus`.
+  std::optional<Finding> broken;
+  ASSAY_FIELDS(gpus, gpus_on_bus, partial, problem, broken)
 };
 
 /// Asks NVML and sysfs; makes no CUDA context.

@@ -14,10 +14,22 @@ namespace {
 /// A storm of events is journalled as one record of each kind for this long, so that the journal stays small.
 constexpr double kStormSeconds = 60;
 constexpr std::size_t kEventsBeforeStorm = 100;
+/// Two wall times, each cut to the millisecond, can differ by this much for one moment.
+constexpr double kTimeResolution = 0.002;
 
 const std::vector<Part> kFaultSigns{part::recovery_action, part::ecc_counts};
 const std::vector<Part> kWholeState{part::recovery_action, part::ecc_counts,  part::memory_history, part::sram_status,
                                     part::nvlinks,         part::link_errors, part::slowdown_time};
+
+double last_event_time(const Path& run) {
+  double last = 0;
+  read_journal(run, [&](Record&& record) {
+    if (const auto* const event = std::get_if<Event>(&record)) {
+      last = std::max(last, event->time.value_or(0));
+    }
+  });
+  return last;
+}
 
 NodeReading whole_reading(const RunPlan& plan) {
   NodeReading node = read_node(plan.gpus, kWholeState);
@@ -64,7 +76,12 @@ struct Monitor::State {
 
 Monitor::Monitor(const RunPlan& plan, JournalWriter& journal) : state_(std::make_unique<State>(plan, journal)) {
   journal.append(state_->start);
-  state_->take(state_->source.log().backlog(plan.started));
+  std::vector<Event> missed = state_->source.log().backlog(plan.started);
+  // A run can have several monitors in turn, as under CTest. Each journals only what those before it did not.
+  if (!std::ranges::all_of(missed, &Event::earlier)) {
+    missed = KernelLog().backlog(std::max(plan.started, last_event_time(journal.run_folder()) + kTimeResolution));
+  }
+  state_->take(std::move(missed));
 }
 
 Monitor::~Monitor() = default;

@@ -54,7 +54,8 @@ void part::configuration(Device& device, GpuReading& reading) {
   Configuration& set = reading.configuration.emplace();
   set.inforom = device.text(Reading::firmware, ASSAY_NVML(nvmlDeviceGetInforomImageVersion));
   set.part_number = device.text(Reading::firmware, ASSAY_NVML(nvmlDeviceGetBoardPartNumber));
-  if (recent::PlatformInfo info; recent::kGetPlatformInfo(device.handle(), &info) == NVML_SUCCESS) {
+  if (recent::PlatformInfo info;
+      recent::kGetPlatformInfo(device.handle(), &info) == NVML_SUCCESS && info.chassis_serial[0] != '\0') {
     set.chassis_serial.emplace(info.chassis_serial.data(),
                                strnlen(info.chassis_serial.data(), info.chassis_serial.size()));
   }
@@ -116,7 +117,15 @@ void part::fabric(Device& device, GpuReading& reading) {
   }
 }
 
-void part::usage(Device& device, GpuReading& reading) {
+void part::usage(Device& whole, GpuReading& reading) {
+  nvmlDevice_t handle = whole.handle();
+  if (const auto find = ASSAY_NVML(nvmlDeviceGetHandleByUUID); !reading.gpu.partition.empty()) {
+    // The users of the other instances do not share ours.
+    if (!whole.check(Reading::processes, find.name, find(reading.gpu.partition.c_str(), &handle))) {
+      return;
+    }
+  }
+  Device device(handle, reading.unknown);
   Usage& use = reading.usage.emplace();
   std::vector<nvmlProcessInfo_t> processes(kMostProcesses);
   unsigned count = kMostProcesses;
@@ -132,7 +141,7 @@ void part::usage(Device& device, GpuReading& reading) {
                                sized ? std::optional<std::uint64_t>(process.usedGpuMemory) : std::nullopt});
     }
   }
-  if (const auto rates = device.get<nvmlUtilization_t>(Reading::utilization, ASSAY_NVML(nvmlDeviceGetUtilizationRates));
+  if (const auto rates = whole.get<nvmlUtilization_t>(Reading::utilization, ASSAY_NVML(nvmlDeviceGetUtilizationRates));
       rates && !device.is_placeholder(Reading::utilization, "nvmlDeviceGetUtilizationRates", rates->gpu)) {
     use.utilization = static_cast<int>(rates->gpu);
   }

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "harness/node/device.hpp"
+#include "harness/support/clock.hpp"
 #include "harness/support/installation.hpp"
 #include "harness/support/text.hpp"
 
@@ -14,6 +15,8 @@ namespace assay {
 namespace {
 
 using Seconds = std::chrono::duration<double>;
+
+constexpr double kLookSeconds = 0.1;
 
 /// A reading under way. Its thread shares it, and may never end.
 struct Job {
@@ -94,9 +97,14 @@ std::shared_ptr<Job> start(const Gpu& gpu, const std::vector<Part>& parts) {
 /// allowed runs anew whenever some GPU has answered.
 void await(const std::vector<std::shared_ptr<Job>>& jobs, double patience) {
   const auto count_done = [&] { return std::ranges::count_if(jobs, [](const auto& job) { return job->done(); }); };
+  std::ptrdiff_t answered = 0;
+  Stopwatch silence;
   for (const auto& job : jobs) {
-    for (auto answered = count_done(); !job->done(patience); answered = count_done()) {
-      if (count_done() == answered) {
+    while (!job->done(kLookSeconds)) {
+      if (const auto now = count_done(); now > answered) {
+        answered = now;
+        silence = {};
+      } else if (silence.seconds() > patience) {
         return;
       }
     }

@@ -14,10 +14,13 @@ constexpr milliseconds kFirstWait{40};
 constexpr milliseconds kPeriod{100};
 constexpr std::uint64_t kSamplesPerUsage = 5;
 
-void add(const GpuReading& reading, Sampled& sampled) {
+void add(const GpuReading& reading, std::uint64_t round, Sampled& sampled) {
   if (reading.sample) {
     add_sample(*reading.sample, sampled.slowdowns);
-    if (!sampled.loaded || reading.sample->power_w >= sampled.loaded->power_w) {
+    // The highest sample would be a spike, or a stale reading of the case before.
+    const double power = reading.sample->power_w.value_or(0);
+    sampled.mean_power_w += (power - sampled.mean_power_w) / static_cast<double>(round);
+    if (power >= sampled.mean_power_w) {
       sampled.loaded = reading.sample;
     }
   }
@@ -36,7 +39,7 @@ std::vector<Sampled> sample_until(const std::future<void>& stop, const std::vect
     }
     const auto readings = read_gpus(gpus, parts);
     for (std::size_t index = 0; index < gpus.size(); ++index) {
-      add(readings[index], sampled[index]);
+      add(readings[index], round, sampled[index]);
     }
   }
   return sampled;

@@ -9,7 +9,8 @@ namespace assay {
 /// What one GPU showed while it was sampled.
 struct Sampled {
   Slowdowns slowdowns;
-  std::optional<Sample> loaded;  ///< The sample with the highest power.
+  std::optional<Sample> loaded;  ///< The last sample whose power was no less than the mean so far.
+  double mean_power_w = 0;
   std::optional<Usage> crowded;  ///< The reading with the most processes.
 };
 

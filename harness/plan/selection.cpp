@@ -80,6 +80,12 @@ std::vector<CheckInfo> select_checks(std::span<const CheckInfo> checks, Plan pla
   return selected;
 }
 
+bool names_absent_gpu(std::span<const Gpu> gpus, std::span<const std::string> ids) {
+  return std::ranges::any_of(ids, [&](const std::string& id) {
+    return std::ranges::none_of(gpus, [&](const Gpu& gpu) { return names_gpu(lower_case(id), gpu); });
+  });
+}
+
 std::vector<Gpu> select_gpus(std::span<const Gpu> gpus, std::span<const std::string> ids) {
   std::set<const Gpu*> named;
   for (const std::string& id : ids) {

@@ -19,5 +19,6 @@ std::vector<Gpu> select_gpus(std::span<const Gpu> gpus, std::span<const std::str
 
 /// `key` must be "check.parameter" for a check in `selected`.
 void require_parameter(const std::string& key, std::span<const CheckInfo> checks, std::span<const CheckInfo> selected);
+bool names_absent_gpu(std::span<const Gpu> gpus, std::span<const std::string> ids);
 
 }  // namespace assay

@@ -6,6 +6,7 @@
 #include "harness/node/system.hpp"
 #include "harness/plan/cases.hpp"
 #include "harness/plan/make_plan.hpp"
+#include "harness/plan/selection.hpp"
 #include "harness/supervisor/executor.hpp"
 #include "harness/supervisor/run_folder.hpp"
 #include "harness/support/errors.hpp"
@@ -74,7 +75,11 @@ std::vector<Finding> Supervisor::preflight(const Discovery& discovery) {
 
 std::vector<Finding> Supervisor::create() {
   std::vector<CheckInfo> checks = monitor_.describe();
-  const Discovery discovery = monitor_.discover();
+  Discovery discovery = monitor_.discover();
+  if (discovery.broken && names_absent_gpu(discovery.gpus, options_.gpus)) {  // a lost GPU is no slip of the user's
+    discovery.problem = discovery.broken;
+    discovery.gpus.clear();
+  }
   plan_ = make_plan(options_, std::move(checks), discovery);
   std::vector<Finding> obstacles = preflight(discovery);
   if (const auto lack = lack_of_space(options_.out.empty() ? options_.runs : options_.out, plan_)) {

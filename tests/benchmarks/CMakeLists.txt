@@ -3,3 +3,6 @@
 add_executable(benchmark-reports EXCLUDE_FROM_ALL reports_benchmark.cpp generated_run.cpp generated_checks.cpp)
 target_link_libraries(benchmark-reports PRIVATE assay_journal)
 add_dependencies(benchmark-reports gpu-assay)
+
+add_executable(benchmark-log EXCLUDE_FROM_ALL log_benchmark.cpp)
+target_link_libraries(benchmark-log PRIVATE assay_kernel_log)

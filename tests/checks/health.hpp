@@ -14,11 +14,12 @@ inline MetricInfo health_figure(std::string name, std::string unit, Better bette
 }
 
 template <typename Number>
-void measure_if_known(Case& test, std::string metric, const std::optional<Number>& value) {
+void measure_if_known(Case& test, std::string metric, const std::optional<Number>& value,
+                      std::string otherwise = "not reported") {
   if (value) {
     test.measure(std::move(metric), static_cast<double>(*value));
   } else {
-    test.metric_not_applicable(std::move(metric), "not read");
+    test.metric_not_applicable(std::move(metric), std::move(otherwise));
   }
 }
 

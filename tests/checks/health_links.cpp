@@ -23,7 +23,7 @@ void run(Case& test) {
   }
   measure_if_known(test, "pcie_width", narrowest);
   measure_if_known(test, "pcie_replays", most_replays);
-  measure_if_known(test, "pcie_replay_rate", fastest_growth);
+  measure_if_known(test, "pcie_replay_rate", fastest_growth, "needs an earlier run, from --since");
   test.record.health.node = std::move(node);
 }
 

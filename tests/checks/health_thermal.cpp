@@ -1,12 +1,12 @@
 #include "harness/health/changes.hpp"
+#include "harness/health/gpu_rules.hpp"
 #include "harness/support/clock.hpp"
 #include "tests/checks/health.hpp"
 
 namespace assay {
 namespace {
 
-constexpr int kFurtherSamples = 4;
-constexpr double kGapSeconds = 0.05;
+constexpr double kGapSeconds = 0.1;
 
 void run(Case& test) {
   NodeReading node = read_node({test.gpu()}, {part::sample, part::fan, part::slowdown_time});
@@ -16,9 +16,11 @@ void run(Case& test) {
   Slowdowns& slowdowns = reading.slowdowns.emplace();
   add_sample(first, slowdowns);
   // Only more samples can tell a blip from a slowdown, and a healthy GPU need not wait for them.
-  for (int taken = 0; is_troubling(slowdowns.reasons) && taken < kFurtherSamples; ++taken) {
+  Sample last = first;
+  while (is_troubling(last.clock_reasons.value_or(0)) && slowdowns.samples < kSustainedSamples) {
     sleep_seconds(kGapSeconds);
-    add_sample(read_gpu(test.gpu(), {part::sample}).sample.value_or(Sample{}), slowdowns);
+    last = read_gpu(test.gpu(), {part::sample}).sample.value_or(Sample{});
+    add_sample(last, slowdowns);
   }
   measure_if_known(test, "temperature", first.temperature_c);
   measure_if_known(test, "memory_temperature", first.memory_temperature_c);

@@ -67,6 +67,16 @@ TEST(Discovery, NumbersCountTheGpusThatTheJobMayOpen) {
   EXPECT_THAT(found.partial, ElementsAre(HasSubstr("kept from this process")));
 }
 
+TEST(Discovery, ALostGpuThatVisibilityNamesFailsAndOneThatItLeavesOutDoesNot) {
+  const standin::Node node(4);
+  change_gpu(1, [](auto& gpu) { gpu.failures["*"] = NVML_ERROR_GPU_IS_LOST; });
+  for (const std::string& value : {std::string("0,1"), standin::gpu(0).uuid + "," + standin::gpu(1).uuid}) {
+    EXPECT_EQ(discover_with(value).problem.value_or(Finding{}).code, "gpu-lost") << value;
+  }
+  EXPECT_THAT(indices(discover_with("0,2")), ElementsAre(0, 2));
+  EXPECT_THAT(indices(discover_with("0,1,2,3")), ElementsAre(0, 2, 3));
+}
+
 TEST(Discovery, APartitionIsFoundInEitherStyle) {
   const standin::Node node(2);
   change_gpu(1, [](auto& gpu) { gpu.mig_instances = 3; });

@@ -180,6 +180,17 @@ const std::vector<Situation> kTable{
      .verdict = Verdict::warn,
      .code = "mig",
      .says = "not for the board"},
+    {.name = "UserOfAnotherPartitionIsNoObstacle",
+     .plan = Plan::standard,
+     .given =
+         [](Rig&) {
+           change_gpu(0, [](auto& gpu) {
+             gpu.mig_instances = 2;
+             gpu.processes = {{kStranger, kSixtyGib}};
+           });
+         },
+     .during = [] {},
+     .verdict = Verdict::warn},
     {.name = "PartitionCannotBeAccepted",
      .given = [](Rig&) { change_gpu(0, [](auto& gpu) { gpu.mig_instances = 2; }); },
      .verdict = Verdict::error,

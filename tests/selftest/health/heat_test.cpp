@@ -10,7 +10,7 @@ namespace {
 /// For long enough that the watch takes several samples.
 void slow_down(std::uint64_t reasons) {
   change_gpu(0, [&](auto& gpu) { gpu.clock_reasons = reasons; });
-  sleep_seconds(1);
+  sleep_seconds(reasons == 0 ? 0.5 : 2);
   change_gpu(0, [](auto& gpu) { gpu.clock_reasons = 0; });
 }
 
@@ -30,7 +30,7 @@ const std::vector<Situation> kTable{
      .code = "power-brake",
      .action = Action::inspect,
      .blamed = 1,
-     .says = "5 of 5"},
+     .says = "10 of 10"},
     {.name = "SlowdownBlipIsANote",
      .during =
          [] {

@@ -142,6 +142,18 @@ const std::vector<Situation> kTable{
      .code = "other-gpu",
      .blamed = kNode,
      .says = "0000:34:00.0"},
+    {.name = "LostGpuOfAContainersOwnFails",
+     .gpus = 8,
+     .plan = Plan::probe,
+     .given =
+         [](Rig& rig) {
+           give_container_two(rig);
+           change_gpu(1, [](auto& gpu) { gpu.failures["*"] = NVML_ERROR_GPU_IS_LOST; });
+         },
+     .verdict = Verdict::fail,
+     .code = "gpu-lost",
+     .action = Action::reboot,
+     .blamed = 1},
     {.name = "ContainerWithTwoOfEightPasses",
      .gpus = 8,
      .plan = Plan::standard,

@@ -179,6 +179,18 @@ TEST_F(Monitoring, AStormOfEventsIsCountedInFewRecords) {
   EXPECT_LT(journalled<Event>().size(), 110U);
 }
 
+TEST_F(Monitoring, ALaterMonitorJournalsOnlyWhatTheFirstMissed) {
+  Monitor first(plan, journal);
+  sleep_seconds(0.01);
+  log(xid_line(0, 92));
+  first.finish();
+  sleep_seconds(0.01);
+  log(xid_line(1, 48));
+  Monitor(plan, journal).finish();
+  EXPECT_THAT(journalled<Event>(),
+              testing::ElementsAre(testing::Field(&Event::xid, 92), testing::Field(&Event::xid, 48)));
+}
+
 TEST_F(Monitoring, AStrictPlanLearnsOfDeniedReadingsBeforeAnyLoad) {
   std::filesystem::remove(node.root() / "dev/kmsg");
   change_gpu(1, [](auto& gpu) { gpu.failures["nvmlDeviceGetSramEccErrorStatus"] = NVML_ERROR_NO_PERMISSION; });

@@ -24,6 +24,10 @@ nvmlReturn_t open_handle(std::size_t place, nvmlDevice_t* handle) {
   return answer(handle_of(place), "nvmlDeviceGetHandle", [&](const Gpu&) { *handle = handle_of(place); });
 }
 
+std::string uuid_of(const Gpu& gpu, unsigned instance) {
+  return instance == 0 ? gpu.uuid : fmt::format("MIG-{:x}{}", instance, gpu.uuid.substr(5));
+}
+
 /// As NVML prints it: "00000000:3B:00.0".
 std::string long_address(const Gpu& gpu) {
   std::string address = "0000" + gpu.pci;
@@ -88,10 +92,21 @@ nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char* address, nvmlDevice_t*
   return NVML_ERROR_NOT_FOUND;
 }
 
+nvmlReturn_t nvmlDeviceGetHandleByUUID(const char* uuid, nvmlDevice_t* handle) {
+  const Scenario scenario = load_scenario();
+  for (const std::size_t place : places_in_driver(scenario)) {
+    for (unsigned instance = 0; instance <= scenario.gpus[place].mig_instances.value_or(0); ++instance) {
+      if (uuid_of(scenario.gpus[place], instance) == uuid) {
+        *handle = handle_of(place, instance);
+        return NVML_SUCCESS;
+      }
+    }
+  }
+  return NVML_ERROR_NOT_FOUND;
+}
+
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* text, unsigned size) {
-  const unsigned instance = instance_of(device);
-  ANSWER(
-      return copy_text(instance == 0 ? gpu.uuid : fmt::format("MIG-{:x}{}", instance, gpu.uuid.substr(5)), text, size));
+  ANSWER(return copy_text(uuid_of(gpu, instance_of(device)), text, size));
 }
 
 nvmlReturn_t nvmlDeviceGetPciInfo_v3(nvmlDevice_t device, nvmlPciInfo_t* info) {

@@ -40,8 +40,9 @@ nvmlReturn_t give_nvlink(const Gpu& gpu, unsigned link, nvmlEnableState_t* state
   return link >= 18 ? NVML_ERROR_INVALID_ARGUMENT : supported_if(link < gpu.nvlinks);
 }
 
-void give_processes(const Gpu& gpu, unsigned* count, nvmlProcessInfo_t* infos) {
-  *count = std::min(*count, static_cast<unsigned>(gpu.processes.size()));
+/// Under MIG they are all in the second instance.
+void give_processes(const Gpu& gpu, unsigned instance, unsigned* count, nvmlProcessInfo_t* infos) {
+  *count = instance == 0 || instance == 2 ? std::min(*count, static_cast<unsigned>(gpu.processes.size())) : 0;
   for (unsigned index = 0; index < *count; ++index) {
     infos[index] = {.pid = gpu.processes[index].pid, .usedGpuMemory = gpu.processes[index].bytes};
   }
@@ -101,7 +102,7 @@ nvmlReturn_t nvmlDeviceGetNvLinkState(nvmlDevice_t device, unsigned link, nvmlEn
 }
 
 nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned* count, nvmlProcessInfo_t* infos) {
-  ANSWER(give_processes(gpu, count, infos));
+  ANSWER(give_processes(gpu, instance_of(device), count, infos));
 }
 nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t* rates) {
   ANSWER(rates->gpu = utilization(gpu); return supported_if(!gpu.mig_instances));
