@@ -150,3 +150,16 @@ given "An operator's reason stays" 'health.gpu.gpu1=mismatch'
 scontrol update NodeName=node1 State=DRAIN Reason="fan swap"
 ./health-check.sh || true
 expect_drained "fan swap"
+
+given "A plan runs on a list of nodes" '' ASSAY_WAIT_SECONDS=30
+"$scripts/run-nodes.sh" node1 whole --plan quick || fail "a good node did not pass"
+grep -q '^begin memory.second.gpu1' "$SCRIPT_TRACE" || fail "a GPU was left out"
+eventually no_jobs
+
+given "A node that never answers is named" '' ASSAY_WAIT_SECONDS=3
+status=0
+"$scripts/run-nodes.sh" 'node[1-2]' short --plan quick >output.txt || status=$?
+cat output.txt
+((status == 2)) || fail "the exit code is $status"
+grep -q '^node2: never answered' output.txt || fail "node2 was not named"
+grep -q node2 short/fleet/fleet.json || fail "node2 is not in the fleet's report"
