@@ -96,7 +96,7 @@ std::string limit_text(const Limit& limit) {
   return join(parts, " ");
 }
 
-std::string percent_text(double percent) { return fmt::format("{:+.1f}%", percent); }
+std::string percent_text(double percent) { return percent > 999 ? ">+999%" : fmt::format("{:+.1f}%", percent); }
 
 std::string metric_text(const JudgedMetric& metric) {
   const Measurement& measured = metric.measurement;

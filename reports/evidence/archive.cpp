@@ -79,9 +79,13 @@ void add_health(const Report& report, const Path& folder) {
   }
   write_file(folder / "kernel-log.txt", log);
   using Json = nlohmann::ordered_json;
-  write_file(
-      folder / "readings.json",
-      dump_json(Json{{"before", or_null<Json>(report.before)}, {"after", or_null<Json>(report.after)}}, 1) + "\n");
+  Json readings{{"before", or_null<Json>(report.before)}, {"after", or_null<Json>(report.after)}};
+  for (const JudgedCase& judged : report.cases) {
+    if (const auto& node = judged.record.health.node) {
+      readings[case_name(judged, report.plan)] = *node;
+    }
+  }
+  write_file(folder / "readings.json", dump_json(readings, 1) + "\n");
 }
 
 /// In the form that `sha256sum --check` reads.

@@ -51,11 +51,16 @@ void keep_only(Report& report, const Gpu& subject) {
                 [&](const JudgedCase& judged) { return is_other(judged.record.id.gpu) && judged.findings.empty(); });
   std::erase_if(report.events,
                 [&](const Event& event) { return event.kind != EventKind::switch_error && is_other(event.pci); });
-  for (std::optional<NodeReading>* node : {&report.before, &report.after}) {
-    if (*node) {
-      std::erase_if((*node)->gpus, [&](const GpuReading& each) { return is_other(each.gpu.pci); });
-      std::erase_if((*node)->others, [&](const GpuReading& each) { return is_other(each.gpu.pci); });
+  const auto narrow = [&](std::optional<NodeReading>& node) {
+    if (node) {
+      std::erase_if(node->gpus, [&](const GpuReading& each) { return is_other(each.gpu.pci); });
+      std::erase_if(node->others, [&](const GpuReading& each) { return is_other(each.gpu.pci); });
     }
+  };
+  narrow(report.before);
+  narrow(report.after);
+  for (JudgedCase& judged : report.cases) {
+    narrow(judged.record.health.node);
   }
 }
 

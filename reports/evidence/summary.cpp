@@ -10,6 +10,7 @@
 #include "harness/support/clock.hpp"
 #include "harness/support/text.hpp"
 #include "reports/printable.hpp"
+#include "reports/readings.hpp"
 #include "reports/wording.hpp"
 
 namespace assay {
@@ -35,9 +36,7 @@ class Facts {
   Lines identity() {
     Lines lines;
     for (const Gpu& gpu : gpus_) {
-      const GpuReading* reading = report_.before ? find_gpu(*report_.before, gpu.uuid) : nullptr;
-      const Configuration set_up =
-          reading != nullptr ? reading->configuration.value_or(Configuration{}) : Configuration{};
+      const Configuration set_up = configuration_of(report_, gpu);
       const auto add = [&](const char* name, const std::optional<std::string>& value) {
         add_fact(lines, name, value.value_or(""), " of " + gpu.pci);
       };
@@ -48,6 +47,7 @@ class Facts {
       add("part number", set_up.part_number);
       add("VBIOS", gpu.vbios);
       add("InfoROM", set_up.inforom);
+      add("chassis serial", set_up.chassis_serial);
       add("module", gpu.module ? std::to_string(*gpu.module) : "");
     }
     return lines;
@@ -58,7 +58,6 @@ class Facts {
     const NodeReading node = report_.before.value_or(NodeReading{});
     Lines lines;
     add_fact(lines, "host", plan.host);
-    add_fact(lines, "chassis serial", node.chassis_serial.value_or(""));
     add_fact(lines, "driver", node.driver_version.value_or(""));
     add_fact(lines, "gpu-assay", plan.suite_version);
     add_fact(lines, "started", format_time(plan.started));
@@ -67,6 +66,11 @@ class Facts {
     add_fact(lines, "seed", std::to_string(plan.seed));
     add_fact(lines, "command", shell_words(plan.command));
     note_unknown(node.unknown, "");
+    for (const JudgedCase& judged : report_.cases) {
+      if (const auto& read = judged.record.health.node) {
+        note_unknown(read->unknown, "");
+      }
+    }
     return lines;
   }
 

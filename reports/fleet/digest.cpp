@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/health/changes.hpp"
+#include "reports/readings.hpp"
 
 namespace assay {
 namespace {
@@ -34,10 +34,7 @@ bool speaks_of_board(const JudgedCase& judged, const JudgedMetric& metric) {
 
 GpuDigest gpu_digest(const GpuReport& each, const Report& report, Methods& methods) {
   GpuDigest digest{.gpu = each.gpu, .verdict = each.verdict, .limits_sha256 = each.profile.sha256};
-  const GpuReading* reading = report.before ? find_gpu(*report.before, each.gpu.uuid) : nullptr;
-  if (reading != nullptr && reading->configuration) {
-    digest.inforom = reading->configuration->inforom;
-  }
+  digest.inforom = configuration_of(report, each.gpu).inforom;
   if (report.injected || !each.gpu.partition.empty()) {
     return digest;
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "harness/support/clock.hpp"
-#include "harness/support/grouped.hpp"
 #include "harness/support/installation.hpp"
 #include "harness/support/text.hpp"
 #include "reports/fleet/fleet_reports.hpp"
@@ -18,11 +17,12 @@ constexpr std::size_t kMostRows = 500;
 constexpr std::size_t kMostHistories = 100;
 constexpr std::size_t kMostStays = 12;
 
-View finding_view(const FleetFinding& found, std::size_t alike) {
+View finding_view(const Excerpt::Row& row) {
+  const FleetFinding& found = row.found;
   return {{"verdict", name_of(found.finding.verdict)},
           {"host", found.host},
           {"pci", found.pci},
-          {"others", alike > 1 ? fmt::format("and {} more alike", alike - 1) : ""},
+          {"others", row.others},
           {"serial", found.board != nullptr ? found.board->gpu().serial.value_or(found.board->gpu().uuid) : ""},
           {"cause", cause_text(found.finding)},
           {"history", trimmed(found.history)},
@@ -30,23 +30,13 @@ View finding_view(const FleetFinding& found, std::size_t alike) {
           {"action", action_text(found.finding)}};
 }
 
-/// A warning that a great many boards or hosts have word for word takes one row.
 View findings_view(const std::vector<FleetFinding>& findings, const char* title) {
-  constexpr std::size_t kMostAlike = 8;
+  const Excerpt excerpt = excerpt_of(findings, kMostRows);
   View rows = View::array();
-  std::size_t left_out = 0;
-  for (const auto& alike : grouped(
-           findings, [](const FleetFinding& each) { return std::pair(each.finding.verdict, each.finding.message); })) {
-    const bool folded = alike.size() > kMostAlike && alike.front().finding.verdict == Verdict::warn;
-    for (const FleetFinding& found : std::span(alike).first(folded ? 1 : alike.size())) {
-      if (rows.size() < kMostRows) {
-        rows.push_back(finding_view(found, folded ? alike.size() : 1));
-      } else {
-        left_out += folded ? alike.size() : 1;
-      }
-    }
-  }
-  return {{"title", title}, {"rows", std::move(rows)}, {"left_out", left_out > 0 ? View(left_out) : View()}};
+  std::ranges::transform(excerpt.rows, std::back_inserter(rows), finding_view);
+  return {{"title", title},
+          {"rows", std::move(rows)},
+          {"left_out", excerpt.left_out > 0 ? View(excerpt.left_out) : View()}};
 }
 
 View hosts_view(const Fleet& fleet, bool passing) {

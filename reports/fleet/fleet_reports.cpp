@@ -6,6 +6,7 @@
 #include <future>
 
 #include "harness/support/clock.hpp"
+#include "harness/support/grouped.hpp"
 #include "harness/support/text.hpp"
 #include "reports/fleet/history.hpp"
 #include "reports/formats/csv.hpp"
@@ -132,18 +133,32 @@ std::string fleet_csv(const Fleet& fleet) {
   return text;
 }
 
-std::string list_text(const std::vector<FleetFinding>& findings, std::size_t most, Style style) {
+std::string list_text(const Excerpt& excerpt, Style style) {
   std::string text;
-  for (std::size_t index = 0; index < std::min(findings.size(), most); ++index) {
-    const FleetFinding& found = findings[index];
-    text += finding_lines(found.finding, where_text(found), style);
+  for (const auto& [found, others] : excerpt.rows) {
+    text += finding_lines(found.finding, where_text(found) + (others.empty() ? "" : " " + others), style);
     text += found.history.empty() ? "" : fmt::format("      {}\n", printable(trimmed(found.history)));
   }
-  return findings.size() <= most ? text
-                                 : fmt::format("{}      and {} more in fleet.json\n", text, findings.size() - most);
+  return excerpt.left_out == 0 ? text : fmt::format("{}      and {} more in fleet.json\n", text, excerpt.left_out);
 }
 
 }  // namespace
+
+Excerpt excerpt_of(const std::vector<FleetFinding>& findings, std::size_t most_rows) {
+  constexpr std::size_t kMostAlike = 8;
+  const auto words = [](const FleetFinding& each) { return std::pair(each.finding.verdict, each.finding.message); };
+  Excerpt excerpt{.left_out = findings.size()};
+  for (const auto& alike : grouped(findings, words)) {
+    const bool folded = alike.size() > kMostAlike && alike.front().finding.verdict == Verdict::warn;
+    for (const FleetFinding& found : std::span(alike).first(folded ? 1 : alike.size())) {
+      if (excerpt.rows.size() < most_rows) {
+        excerpt.rows.push_back({found, folded ? fmt::format("and {} more alike", alike.size() - 1) : ""});
+        excerpt.left_out -= folded ? alike.size() : 1;
+      }
+    }
+  }
+  return excerpt;
+}
 
 std::string where_text(const FleetFinding& found) {
   std::string text = found.host.empty() ? "fleet" : found.host;
@@ -158,10 +173,10 @@ std::string where_text(const FleetFinding& found) {
 std::string fleet_text(const Fleet& fleet, Style style) {
   std::string text;
   if (!fleet.earlier.empty()) {
-    text += "Earlier failures:\n" + list_text(fleet.earlier, 10, Style::plain) + "\n";
+    text += "Earlier failures:\n" + list_text(excerpt_of(fleet.earlier, 10), Style::plain) + "\n";
   }
   if (!fleet.findings.empty()) {
-    text += "Findings:\n" + list_text(fleet.findings, 60, style) + "\n";
+    text += "Findings:\n" + list_text(excerpt_of(fleet.findings, 60), style) + "\n";
   }
   return text + painted(fleet.headline, fleet.verdict, style) + "\n";
 }

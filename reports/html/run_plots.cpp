@@ -60,9 +60,8 @@ Curve series_curve(const std::string& name, const std::vector<SeriesPoint>& seri
     curve.points.push_back({point.seconds / unit_seconds, point.mean});
     curve.band.push_back({point.seconds / unit_seconds, point.max});
   }
-  for (auto point = series.rbegin(); point != series.rend(); ++point) {
-    curve.band.push_back({point->seconds / unit_seconds, point->min});
-  }
+  std::for_each(series.rbegin(), series.rend(),
+                [&](const SeriesPoint& point) { curve.band.push_back({point.seconds / unit_seconds, point.min}); });
   return curve;
 }
 

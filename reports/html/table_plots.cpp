@@ -74,6 +74,7 @@ std::vector<Curve> curves_by(const Rows& rows, std::string_view name, std::strin
 
 }  // namespace
 
+// Most points are near the best, so the cube spreads the colours over the top of the range.
 View read_sweep_figures(const Table& table) {
   const Rows rows = rows_of(table);
   const double best = greatest(rows, "gb_per_s");
@@ -87,7 +88,7 @@ View read_sweep_figures(const Table& table) {
       for (const Row& row : panel) {
         map.cells.push_back({.row = place_of(map.rows, row.text("unroll")),
                              .column = place_of(map.columns, row.text("block_threads")),
-                             .heat = row.number("gb_per_s") / best,
+                             .heat = std::pow(row.number("gb_per_s") / best, 3),
                              .hint = row.text("gb_per_s") + " GB/s"});
       }
       figures.push_back(heat_figure(map));
@@ -123,7 +124,8 @@ View sm_map_figures(const Table& table) {
                 .palette = Palette::red};
     for (std::size_t index = 0; index < rows.size(); ++index) {
       const Row& row = rows[index];
-      map.cells.push_back({index / kAcross, index % kAcross, row.number(column) / kDeepestPercent, row.text("sm"),
+      map.cells.push_back({index / kAcross, index % kAcross,
+                           std::pow(std::fmax(row.number(column), 0) / kDeepestPercent, 2), row.text("sm"),
                            row.text(column) + "%"});
     }
     figures.push_back(heat_figure(map));

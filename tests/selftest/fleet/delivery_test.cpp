@@ -77,6 +77,23 @@ TEST_F(Delivery, ComparesOnlyTheSameModel) {
   EXPECT_THAT(merged().findings, IsEmpty());
 }
 
+TEST_F(Delivery, TellsOfAnOddDriverOnceAHostAndFoldsAnOddInforomThatManyHave) {
+  for (int node = 0; node < 5; ++node) {
+    SampleRun run = healthy_node(node);
+    NodeReading reading{.time = 1, .driver_version = node == 4 ? "570" : "580"};
+    run.others.emplace_back(reading);
+    for (const Gpu& gpu : run.plan.gpus) {
+      reading.gpus.push_back({.gpu = gpu, .configuration = Configuration{.inforom = node < 2 ? "G520.1" : "G520.2"}});
+    }
+    run.cases[0].health.node = reading;
+    add(run);
+  }
+  const Fleet fleet = merged();
+  EXPECT_EQ(fleet.findings.size(), 17);
+  EXPECT_EQ(briefly(fleet.findings).back(), "WARN mixed-driver node04");
+  EXPECT_THAT(fleet_text(fleet, Style::plain), HasSubstr("and 15 more alike: the InfoROM is G520.1"));
+}
+
 TEST_F(Delivery, NamesRunsThatCannotBeReadAndMergesTheRest) {
   add(run_of("good", {{"g", 100}}));
   const Path cut = add(run_of("cut", {{"c", 100}}));

@@ -46,6 +46,8 @@ TEST(Console, HasEscapesOnlyInColourAndNeverFromOutsideText) {
   EXPECT_THAT(report_text(report, Style::colour), testing::AllOf(HasSubstr("\x1b[1;31m"), Not(HasSubstr("\x1b[2J"))));
 }
 
+TEST(Wording, CapsAMarginAgainstAGrossLimit) { EXPECT_EQ(percent_text(10243.7), ">+999%"); }
+
 TEST(Wording, ListsGpusAsRanges) {
   const SampleRun run(8);
   EXPECT_EQ(gpu_list(run.plan, {"GPU-7", "GPU-0", "GPU-1", "GPU-2", "GPU-5", "GPU-1", "0000:ff:00.0"}),

@@ -14,6 +14,8 @@ class Evidence : public testing::Test {
     run_.plan.settings = {{"burn.sustained.duration", "1h"}, {"launch.latency.steps", "9"}};
     run_.plan.gpus[1].serial = "1650111";
     run_.plan.gpus[2].serial = "1650222";
+    run_.cases[2].health.node = {
+        .gpus = {{.gpu = run_.plan.gpus[2], .configuration = Configuration{.part_number = "692-2G"}}}};
     for (const std::uint64_t step : {0, 1}) {
       NodeReading node{.time = 1000.0 + static_cast<double>(step), .driver_version = "580.95"};
       node.gpus = {{.gpu = run_.plan.gpus[1]},
@@ -41,11 +43,11 @@ class Evidence : public testing::Test {
 TEST_F(Evidence, HoldsIdentityLimitsCountersVersionsAndARerunCommand) {
   const std::string summary = unpack(run_.judged(), "1650222");
   for (const char* fact :
-       {"serial number   1650222", "wall 45 us, limit <= 30", "driver          580.95",
-        "gpu-assay run --plan standard --seed 42 --check launch.latency --gpu GPU-2 --set launch.latency.steps=9 "
-        "--thresholds thresholds/model.json"}) {
+       {"serial number   1650222", "part number     692-2G", "wall 45 us, limit <= 30", "driver          580.95"}) {
     EXPECT_THAT(summary, HasSubstr(fact));
   }
+  EXPECT_THAT(summary, HasSubstr("gpu-assay run --plan standard --seed 42 --check launch.latency --gpu GPU-2 "
+                                 "--set launch.latency.steps=9 --thresholds thresholds/model.json"));
   EXPECT_THAT(summary, testing::ContainsRegex("ecc_corrected +7 +8  \\*"));
   EXPECT_EQ(read_file(unpacked_ / "thresholds/model.json"), run_.plan.thresholds[0].text);
   EXPECT_THAT(everything(), Not(HasSubstr("\"serial\": \"1650111\"")));
