@@ -33,6 +33,7 @@ std::vector<PlanInfo> plan_infos(const std::vector<CheckInfo>& checks) {
 
 std::string parameter_line(const ParameterInfo& parameter) {
   std::vector<std::string> defaults;
+  defaults.reserve(parameter.by_plan.size());
   for (const auto& [plan, value] : parameter.by_plan) {
     defaults.push_back(fmt::format("{}: {}", plan, value));
   }

@@ -41,13 +41,14 @@ set_tests_properties(loopback PROPERTIES LABELS loopback RUN_SERIAL ON TIMEOUT 3
 assay_selftest(plan assay_check assay_supervisor)
 
 add_subdirectory(scripted)
-assay_selftest(runner assay_journal assay_standin nlohmann_json::nlohmann_json pugixml::pugixml)
-target_compile_definitions(selftest-runner PRIVATE ASSAY_CTEST="${CMAKE_CTEST_COMMAND}")
-add_dependencies(selftest-runner scripted-suite)
-
 add_library(assay_suite STATIC runner/suite.cpp)
 target_link_libraries(assay_suite PUBLIC assay_standin PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 target_compile_definitions(assay_suite PRIVATE ASSAY_CTEST="${CMAKE_CTEST_COMMAND}")
 add_dependencies(assay_suite scripted-suite)
+
+assay_selftest(runner assay_journal assay_suite)
+get_target_property(sources selftest-runner SOURCES)
+list(FILTER sources EXCLUDE REGEX "/suite\\.cpp$")
+set_target_properties(selftest-runner PROPERTIES SOURCES "${sources}")
 
 assay_selftest(cluster assay_suite)
