@@ -78,13 +78,14 @@ compare_nvbandwidth() {
     name=${metric%:*}
     row "$name, GB/s" higher "$(ours link transfer.bandwidth "$name")" nvbandwidth "$(theirs nvbandwidth "^SUM ${metric#*:} " 3)"
   done
-  row "each way of two at once, GB/s" higher "$(calculate "$(ours link transfer.bandwidth bidirectional) / 2")" \
-    nvbandwidth "$(theirs nvbandwidth '^SUM host_to_device_bidirectional_memcpy_ce ' 3)"
+  timed nvbandwidth-back "$1" -t device_to_host_bidirectional_memcpy_ce
+  row "both ways at once, sum, GB/s" higher "$(ours link transfer.bandwidth bidirectional)" nvbandwidth \
+    "$(calculate "$(theirs nvbandwidth '^SUM host_to_device_bidirectional' 3) + $(theirs nvbandwidth-back '^SUM ' 3)")"
   row "load from host memory, us" lower "$(ours link transfer.latency chase)" \
     nvbandwidth "$(theirs nvbandwidth '^SUM host_device_latency_sm ' 3 0.001)"
   row "cudaMemcpy within the GPU, GB/s" higher "$(ours link memory.bandwidth memcpy)" \
     nvbandwidth "$(theirs nvbandwidth '^SUM device_local_copy ' 3 2)"
-  row "wall time for these, s" lower "${seconds[link]}" nvbandwidth "${seconds[nvbandwidth]}"
+  row "wall time for its seven cases, s" lower "${seconds[link]}" nvbandwidth "${seconds[nvbandwidth]}"
 }
 
 compare_babelstream() {

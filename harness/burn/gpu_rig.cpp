@@ -43,28 +43,32 @@ LoadPointer GpuRig::tensor_load(std::string rate, kernels::TensorData data) {
 void GpuRig::enter(Phase phase) {
   rest(0);
   phase_ = phase;
+  const auto add = [&](LoadPointer load) {
+    load->warm_up();
+    loads_.push_back(std::move(load));
+  };
   const auto fma_load = [&](Precision precision) {
     return sm_load(bench_, std::string(name_of(precision)),
                    fma_work(bench_.device, precision, bench_.fresh_seed(), kLaunchSeconds));
   };
   switch (phase) {
     case Phase::mixed:
-      loads_.push_back(tensor_load("tensor", kernels::TensorData::light));
-      loads_.push_back(memory_load(bench_));
+      add(tensor_load("tensor", kernels::TensorData::light));
+      add(memory_load(bench_));
       break;
     case Phase::fp32:
-      loads_.push_back(fma_load(Precision::fp32));
+      add(fma_load(Precision::fp32));
       break;
     case Phase::fp64:
-      loads_.push_back(fma_load(Precision::fp64));
+      add(fma_load(Precision::fp64));
       break;
     case Phase::host_link:
-      loads_.push_back(tensor_load("tensor_alone"));
-      loads_.push_back(host_link_load(bench_));
+      add(tensor_load("tensor_alone"));
+      add(host_link_load(bench_));
       break;
     case Phase::peer_links:
-      loads_.push_back(tensor_load({}));
-      loads_.push_back(peer_load(bench_, peers_));
+      add(tensor_load({}));
+      add(peer_load(bench_, peers_));
       break;
     case Phase::churn:
       break;

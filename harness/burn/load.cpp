@@ -9,6 +9,15 @@ Load::Load(Bench& bench, std::string rate, std::size_t result_bytes, Stream::Pri
       result_bytes_(result_bytes),
       results_(HostKind::pinned, kDepth * result_bytes) {}
 
+void Load::launch() {
+  Slot& slot = slots_.at(queued_ % kDepth);
+  std::byte* const result = result_of(queued_++);
+  std::memset(result, 0xFF, result_bytes_);
+  slot.verdict.start(stream_);
+  slot.amount = queue(slot.timer, result);
+  slot.verdict.stop(stream_);
+}
+
 Rig::Work Load::retire() {
   const Slot& slot = slots_.at(retired_ % kDepth);
   slot.verdict.seconds();
@@ -16,17 +25,18 @@ Rig::Work Load::retire() {
   return {slot.amount, slot.timer.seconds()};
 }
 
+void Load::warm_up() {
+  launch();
+  drain();
+}
+
 Rig::Work Load::top_up() {
   Rig::Work done;
   while (retired_ < queued_ && slots_.at(retired_ % kDepth).verdict.stopped()) {
     done += retire();
   }
-  for (; queued_ < retired_ + kDepth; ++queued_) {
-    Slot& slot = slots_.at(queued_ % kDepth);
-    std::memset(result_of(queued_), 0xFF, result_bytes_);
-    slot.verdict.start(stream_);
-    slot.amount = queue(slot.timer, result_of(queued_));
-    slot.verdict.stop(stream_);
+  while (queued_ < retired_ + kDepth) {
+    launch();
   }
   return done;
 }

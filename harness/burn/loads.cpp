@@ -19,9 +19,7 @@ class SmLoad final : public Load {
   SmLoad(Bench& bench, std::string rate, SmWork work)
       : Load(bench, std::move(rate), bench.device.sm_count * sizeof(SmResult), Stream::Priority::high),
         work_(std::move(work)),
-        results_(bench.device) {
-    work_.expected.wait();
-  }
+        results_(bench.device) {}
 
  private:
   double queue(const GpuTimer& timer, std::byte* result) override {
@@ -76,10 +74,7 @@ class GemmLoad final : public LoggedLoad {
  public:
   GemmLoad(Bench& bench, std::string rate, kernels::Precision precision)
       : LoggedLoad(bench, std::move(rate), "a matrix product", Action::rma_candidate, Stream::Priority::high),
-        gemm_(stream_, precision, 8192, bench.fresh_seed()) {
-    gemm_.multiply();  // loads the kernel, before the memory pass takes all that is free
-    stream_.wait();
-  }
+        gemm_(stream_, precision, 8192, bench.fresh_seed()) {}
 
  private:
   double queue_logged(const GpuTimer& timer, MismatchLog* log) override {
@@ -106,7 +101,6 @@ class MemoryLoad final : public LoggedLoad {
     for (const Region& chunk : memory_.chunks()) {
       kernels::fill(stream_, chunk, held_);
     }
-    stream_.wait();
   }
 
  private:

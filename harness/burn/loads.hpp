@@ -18,6 +18,8 @@ class Load {
   /// The name of the rate that its work counts towards; empty when it is only there for heat.
   const std::string& rate() const { return rate_; }
 
+  /// Runs and verifies one launch that counts for nothing: the first loads the kernels, which waits for all other work.
+  void warm_up();
   /// Verifies the launches that have ended, returns their work, and queues as many new ones.
   Rig::Work top_up();
   /// Waits for those in flight, and verifies them.
@@ -40,6 +42,7 @@ class Load {
     GpuTimer verdict;  ///< Stops when the result is on the host.
     double amount = 0;
   };
+  void launch();
   Rig::Work retire();
   std::byte* result_of(std::uint64_t launch) const { return results_.data() + launch % kDepth * result_bytes_; }
 

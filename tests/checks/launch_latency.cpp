@@ -31,7 +31,7 @@ Step by_wall_clock(cudaStream_t stream, const Launch& launch, std::size_t batch)
     for (std::size_t count = 0; count < batch; ++count) {
       launch(stream);
     }
-    ASSAY_CUDA(cudaDeviceSynchronize);
+    ASSAY_CUDA(cudaStreamSynchronize, stream);
     return clock.seconds() / static_cast<double>(batch);
   };
 }
@@ -95,7 +95,7 @@ const Registration kCheck({
              .needs = Needs::gpu_and_host,
              .order = 24,
              .parameters = {{.name = "steps",
-                             .value = "10000",
+                             .value = "20000",
                              .help = "timed launches in each mode",
                              .max = 1e8,
                              .changes_workload = false},

@@ -47,7 +47,7 @@ const Registration kCheck({
               {.name = "pageable_bytes", .type = ParameterType::bytes, .value = "32MiB", .help = "in a pageable copy"},
               samples_parameter("5")},
          .metrics = {link_rate("h2d_pinned", Bound::link), link_rate("d2h_pinned", Bound::link),
-                     link_rate("h2d_kernel", Bound::host), link_rate("d2h_kernel", Bound::host),
+                     link_rate("h2d_kernel", Bound::link), link_rate("d2h_kernel", Bound::link),
                      link_rate("h2d_pageable", Bound::host), link_rate("d2h_pageable", Bound::host),
                      link_rate("bidirectional", Bound::host)},
          .faults = {fault::kCorruptTransfer}},

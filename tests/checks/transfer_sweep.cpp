@@ -103,8 +103,9 @@ CheckInfo describe() {
   for (const Kind& kind : kKinds) {
     names.push_back(kind.name);
     if (kind.host) {
-      info.metrics.push_back(link_rate("h2d_" + kind.name, Bound::host));
-      info.metrics.push_back(link_rate("d2h_" + kind.name, Bound::host));
+      const Bound bound = kind.host == HostKind::pageable ? Bound::host : Bound::link;
+      info.metrics.push_back(link_rate("h2d_" + kind.name, bound));
+      info.metrics.push_back(link_rate("d2h_" + kind.name, bound));
     }
   }
   info.parameters.push_back(
