@@ -196,7 +196,7 @@ std::optional<Event> LogParser::parse(std::string_view line) {
     event->synthetic = event->synthetic || from_user_space(prefix);
     event->count = repeats(prefix);
     line.remove_prefix(at - std::min(at, kLongestPrefix));
-    event->text = line.substr(0, std::min(line.find_last_not_of('\r') + 1, kLongestPrefix + kLongestText));
+    event->text = line.substr(0, kLongestPrefix + kLongestText);
   }
   return event;
 }

@@ -3,6 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+
 #include "harness/kernel_log/lines.hpp"
 #include "harness/kernel_log/parser.hpp"
 #include "harness/kernel_log/tally.hpp"
@@ -13,6 +16,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
 constexpr std::size_t kMostDistinctEvents = 20000;
 
@@ -41,6 +45,16 @@ void require_text(std::string_view start, const std::string& name) {
   }
 }
 
+/// For a log that was pasted from a ticket or a web page.
+std::string with_plain_spaces(std::string_view line) {
+  std::string plain;
+  for (std::size_t at = line.find(kNoBreakSpace); at != std::string_view::npos; at = line.find(kNoBreakSpace)) {
+    plain.append(line.substr(0, at)).push_back(' ');
+    line.remove_prefix(at + kNoBreakSpace.size());
+  }
+  return plain.append(line);
+}
+
 bool is_device(const Descriptor& file) {
   struct stat status{};
   return fstat(file.get(), &status) == 0 && S_ISCHR(status.st_mode);
@@ -60,7 +74,8 @@ std::vector<Event> read_saved_log(const Descriptor& log, const std::string& name
   bool empty = true;
   const auto take = [&](std::string_view line) {
     empty = empty && says_nothing(line);
-    if (auto event = parser.parse(line)) {
+    if (auto event = line.find(kNoBreakSpace) == std::string_view::npos ? parser.parse(line)
+                                                                        : parser.parse(with_plain_spaces(line))) {
       tally.add(std::move(*event));
     }
   };
@@ -76,6 +91,9 @@ std::vector<Event> read_saved_log(const Descriptor& log, const std::string& name
     const std::string_view text(block.data(), static_cast<std::size_t>(size));
     if (first) {
       require_text(text, name);
+    }
+    if (text.find('\r') != std::string_view::npos) {
+      std::replace(block.begin(), block.begin() + size, '\r', '\n');
     }
     lines.feed(text, take);
     if (tally.size() > kMostDistinctEvents) {

@@ -6,3 +6,7 @@ add_dependencies(benchmark-reports gpu-assay)
 
 add_executable(benchmark-log EXCLUDE_FROM_ALL log_benchmark.cpp)
 target_link_libraries(benchmark-log PRIVATE assay_kernel_log)
+
+# The fuzzer is linked by a project of its own. This gives clang-tidy its compile command.
+add_library(log-fuzzer-source OBJECT EXCLUDE_FROM_ALL ../fuzz/log_fuzzer.cpp)
+target_link_libraries(log-fuzzer-source PRIVATE assay_health assay_kernel_log)

@@ -129,6 +129,8 @@ const std::vector<Saved> kLogs{
      "nvme 0000:02:00.0: PCIe Bus Error: severity=Uncorrectable (Fatal), type=Inaccessible\n",
      Verdict::fail, "bus-error"},
     {"ByteOrderMarkAndCrlf", "\xEF\xBB\xBF"s + kXid48 + "\r\n\r\n" + kXid48 + "\r\n", Verdict::fail, "xid-48", 2},
+    {"BareCarriageReturns", kXid48 + "\r"s + kXid48, Verdict::fail, "xid-48", 2},
+    {"PastedWithNoBreakSpaces", "NVRM: Xid\u00a0(PCI:0000:3b:00):\u00a0 48, DBE", Verdict::fail, "xid-48"},
     {"ColouredDmesg", "\x1b[32m[ 5.1] \x1b[0m\x1b[33mNVRM\x1b[0m: Xid (PCI:0000:3b:00): 48, DBE", Verdict::fail,
      "xid-48"},
     {"ZerosThatACrashLeft", "boot\n" + std::string(std::size_t{1} << 20, '\0') + kXid48, Verdict::fail, "xid-48"},
