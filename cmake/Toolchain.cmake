@@ -14,6 +14,10 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+if(CMAKE_VERSION VERSION_LESS 3.26)
+  # Debian 12's CMake 3.25.1 stops for want of this target, whose library CUDA 13 no longer has.
+  add_library(CUDA::nvToolsExt INTERFACE IMPORTED)
+endif()
 find_package(CUDAToolkit 12.4 REQUIRED)
 
 # Machine code runs on later minor versions of its own major, so one entry serves a family unless the minor adds
