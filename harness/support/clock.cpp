@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <cmath>
 #include <thread>
 
 namespace assay {
@@ -12,6 +13,10 @@ double wall_time() {
 }
 
 std::string format_time(double wall_seconds) {
+  constexpr double kYear10000 = 253'402'300'800;
+  if (std::isnan(wall_seconds) || std::abs(wall_seconds) >= kYear10000) {  // from a damaged record
+    return "an unknown time";
+  }
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(static_cast<std::time_t>(wall_seconds)));
 }
 

@@ -106,6 +106,13 @@ TEST_F(Delivery, NamesRunsThatCannotBeReadAndMergesTheRest) {
   EXPECT_EQ(fleet.hosts.at("good").verdict, Verdict::pass);
 }
 
+TEST_F(Delivery, SurvivesARunWhoseTimeIsDamaged) {
+  SampleRun run = run_of("a", {{"a", 100}});
+  run.plan.started = 1e300;
+  run.write(runs_ / "a");
+  EXPECT_THAT(fleet_json(merged()), HasSubstr("an unknown time"));
+}
+
 TEST_F(Delivery, BelievesTheJournalAndNotAStoredReport) {
   write_file(add(run_of("a", {{"a", 50}})) / "report.json", R"({"verdict": "PASS"})");
   EXPECT_EQ(merged().verdict, Verdict::fail);
