@@ -7,7 +7,7 @@ namespace assay::kernels {
 namespace {
 
 constexpr std::size_t kThreads = 256;
-constexpr std::size_t kCopyThreads = 1024;
+constexpr std::size_t kTriadThreads = 1024;
 constexpr int kToggleUnroll = 2;
 
 struct Pass {
@@ -117,7 +117,7 @@ void launch_pass(cudaStream_t stream, const Pass& pass) {
   }
 }
 
-__device__ std::size_t thread_index() { return std::size_t{blockIdx.x} * kCopyThreads + threadIdx.x; }
+__device__ std::size_t thread_index() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
 __global__ void copy_kernel(std::byte* to, const std::byte* from, std::size_t bytes) {
   const std::size_t index = thread_index();
@@ -160,11 +160,11 @@ void toggle(cudaStream_t stream, Region region, const Pattern& random, std::uint
 }
 
 void copy(cudaStream_t stream, std::byte* to, const std::byte* from, std::size_t bytes) {
-  copy_kernel<<<blocks_for(bytes, kCopyThreads), kCopyThreads, 0, stream>>>(to, from, bytes);
+  copy_kernel<<<blocks_for(bytes, kThreads), kThreads, 0, stream>>>(to, from, bytes);
 }
 
 void triad(cudaStream_t stream, std::byte* to, const std::byte* first, const std::byte* second, std::size_t bytes) {
-  triad_kernel<<<blocks_for(bytes, kCopyThreads), kCopyThreads, 0, stream>>>(
+  triad_kernel<<<blocks_for(bytes, kTriadThreads), kTriadThreads, 0, stream>>>(
       reinterpret_cast<uint4*>(to), reinterpret_cast<const uint4*>(first), reinterpret_cast<const uint4*>(second),
       bytes / kVectorBytes);
 }
