@@ -23,30 +23,35 @@ prune() {
   done
 }
 
-# Whether the ERROR in this report is a hang, or one that the site drains for.
+# error_drains REPORT: whether an ERROR is a hang, or one that the site drains for.
 error_drains() {
-  grep -qs '"code": *"stall"' "$1" || { [[ ${ASSAY_DRAIN_ON_ERROR:-no} == yes ]] && ! grep -qs '"code": *"busy"' "$1"; }
+  grep -qs '"code": *"stall"' "$1" && return
+  [[ ${ASSAY_DRAIN_ON_ERROR:-no} == yes ]] && ! grep -qs '"code": *"busy"' "$1"
 }
 
 # judge FOLDER PLAN SECONDS [OPTION...]: runs a plan on what happened since the last run in FOLDER, and logs a verdict
 # that is not PASS. Drains the node, and fails, on a FAIL or when there is no verdict in time.
 judge() {
-  local folder=$1 plan=$2 seconds=$3 status=0 verdict
+  local folder=$1 plan=$2 seconds=$3 status=0 verdict previous run
   shift 3
   mkdir -p "$folder"
-  [[ ! -f $folder/latest/plan.json ]] || set -- "$@" --since "$(realpath "$folder/latest")"
+  previous=$(realpath --quiet --canonicalize-existing "$folder/latest")
+  [[ ! -f $folder/latest/plan.json ]] || set -- "$@" --since "$previous"
   # Into a file, as a process stuck in the driver would hold a pipe open for ever.
   timeout --kill-after=5 "$seconds" "$program" run --plan "$plan" --runs "$folder" "$@" >"$folder/output.txt" 2>&1 ||
     status=$?
+  run=$folder/latest
+  [[ ! $run -ef $previous ]] || run=$folder/none # it was refused before it had a folder
   verdict=$(tail -n 1 "$folder/output.txt")
   case $status in
     124 | 137) status=1 verdict="FAIL: hung, the plan $plan gave no verdict in $seconds s; inspect" ;;
-    0 | 1) ;;
-    *) if error_drains "$folder/latest/report.json"; then status=1; fi ;;
+    0) ;;
+    1) [[ $verdict == FAIL* ]] || status=2 verdict="ERROR: cannot write to $folder" ;; # the shell's own 1
+    *) if error_drains "$run/report.json"; then status=1; fi ;;
   esac
   [[ $verdict == PASS* ]] || log "$verdict"
-  if ((status == 1)) && drain "$verdict" && [[ -d $folder/latest ]]; then
-    touch "$folder/latest/drained"
+  if ((status == 1)) && drain "$verdict" && [[ -d $run ]]; then
+    touch "$run/drained"
   fi
   prune "$folder"
   ((status != 1))

@@ -44,11 +44,24 @@ void add_not_applicable(std::vector<std::string>& lines, const CaseRecord& recor
   }
 }
 
+/// A layer for a mixed fleet may rightly miss this node, but so does one with a mistyped device id.
+void add_unused_layers(std::vector<std::string>& lines, const Report& report) {
+  for (const ThresholdFile& file : report.plan.thresholds) {
+    const auto uses = [&](const GpuReport& gpu) {
+      return std::ranges::count(gpu.profile.layers, file.path, &Origin::file) > 0;
+    };
+    if (!report.gpus.empty() && std::ranges::none_of(report.gpus, uses)) {
+      lines.push_back(fmt::format("the limits in {}, which is for other device ids", file.path));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> not_covered_by(const Report& report) {
   std::vector<std::string> lines{"the network between nodes", "the video and image engines"};
   add_checks(lines, report);
+  add_unused_layers(lines, report);
   for (const JudgedCase& judged : report.cases) {
     add_not_applicable(lines, judged.record);
   }

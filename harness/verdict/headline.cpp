@@ -18,7 +18,8 @@ std::string shortened(std::string text, std::size_t width) {
     return text;
   }
   for (std::size_t end = width; end >= width / 2; --end) {
-    if (text[end + 1] == ' ' && std::string_view(",;:").find(text[end]) != std::string_view::npos) {
+    const bool in_brackets = text.find(')', end) < text.find('(', end);
+    if (!in_brackets && text[end + 1] == ' ' && std::string_view(",;:").find(text[end]) != std::string_view::npos) {
       return text.substr(0, end);
     }
   }

@@ -45,8 +45,8 @@ class CaseJudge {
   std::vector<Finding> findings() && {
     report_unmeasured();
     report_unjudged();
-    report_lacking(fallen_back_, lacking_verdict(Backing::fallback), "so only a rough fallback was applied");
-    report_lacking(unlimited_, lacking_verdict(Backing::nothing), "and there is no fallback");
+    report_lacking(fallen_back_, lacking_verdict(Backing::fallback), "so only a rough fallback was applied to");
+    report_lacking(unlimited_, lacking_verdict(Backing::nothing), "and there is no fallback for");
     return std::move(findings_);
   }
 
@@ -124,9 +124,9 @@ class CaseJudge {
       reason = fmt::format("the files' are for workload {} and this is workload {}", *stale_workload_, check_.workload);
     }
     findings_.push_back({verdict, Action::fix_configuration, kNoLimit,
-                         fmt::format("no limit for {} ({}), as {}, {}; write limits from known-good runs with "
+                         fmt::format("no limit for {}, as {}, {} {}; write limits from known-good runs with "
                                      "`gpu-assay calibrate`",
-                                     check_.name, join(metrics, ", "), reason, consequence)});
+                                     check_.name, reason, consequence, join(metrics, ", "))});
   }
 
   const CaseRecord& record_;

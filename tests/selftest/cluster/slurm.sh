@@ -136,6 +136,12 @@ expect_in_service
 logged "ERROR GPU 0" || fail "nothing was logged"
 mv "$ASSAY_SYSTEM_ROOT"/scenario.json{.idle,}
 
+given "A folder that cannot be written is no fault of a GPU" ''
+touch runs
+./health-check.sh
+expect_in_service
+logged "cannot write" || fail "nothing was logged"
+
 given "The health check keeps only its latest good run" ''
 ./health-check.sh
 ./health-check.sh

@@ -155,6 +155,12 @@ TEST(JudgeRun, SaysWhatItDidNotCover) {
                             HasSubstr("reads on Blackwell")}));
 }
 
+TEST(JudgeRun, NamesALayerThatFitsNoneOfItsGpus) {
+  SampleRun run;
+  run.add_layer(R"({"pci_device_ids": ["0x1243"]})");
+  EXPECT_THAT(run.judged().not_covered, Contains(HasSubstr("site.json, which is for other device ids")));
+}
+
 TEST(JudgeRun, KeepsEachGpusTelemetryAndWindows) {
   SampleRun run(2);
   run.others = {Telemetry{1002, {{.power_w = 100}, {.power_w = 700}}},
@@ -176,6 +182,14 @@ TEST(Series, OfThreeDaysIsShortAndKeepsABriefDip) {
   const SeriesPoint dip = std::ranges::min(points, {}, &SeriesPoint::min);
   EXPECT_EQ(dip.min, 70);
   EXPECT_NEAR(dip.seconds, 40 * 3600, 600);
+}
+
+TEST(Headline, IsNotCutInsideBrackets) {
+  SampleRun run;
+  run.measure("compute.units", 0).findings = {
+      {Verdict::fail, Action::inspect, "any",
+       "two of the units gave a wrong sum, each twice (fp32, the special functions)"}};
+  EXPECT_EQ(run.judged().headline, "FAIL GPU 0: two of the units gave a wrong sum; inspect");
 }
 
 RC_GTEST_PROP(Headline, FitsADrainReasonWhateverTheCause, (const std::string& message, const std::string& gpu)) {
