@@ -78,26 +78,36 @@ TransferRates Transfers::rates(const HostBuffer& host, std::size_t bytes, Mover 
 std::vector<double> Transfers::two_way_rates(const HostBuffer& host, std::size_t bytes, const Sampling& sampling) {
   const std::size_t half = bytes / 2;
   const Stream other;
+  const GpuTimer other_timer;
   std::byte* leaving = host.data();
   std::byte* arriving = host.data() + half;
   Pattern returning = bench_.fresh_pattern();
   kernels::fill(bench_.stream, out_.first(half), returning);
   bench_.stream.copy(leaving, out_.data(), half);
 
+  // The last quarter of each copy is not timed. It keeps the link busy while the slower direction ends its timed part.
+  const std::size_t timed = half - half / 4;
+  const auto queue = [&](const Stream& stream, const GpuTimer& timer, std::byte* to, const std::byte* from) {
+    timer.start(stream);
+    stream.copy(to, from, timed);
+    timer.stop(stream);
+    stream.copy(to + timed, from + timed, half - timed);
+  };
+
   // What reaches the host in one sample returns in the next.
   std::vector<double> rates = sample(sampling, [&] {
     const Pattern outgoing = bench_.fresh_pattern();
+    bench_.test.progress();
     kernels::fill(bench_.stream, out_.first(half), outgoing);
     bench_.poison(back_.first(half), returning);
-    const double seconds = bench_.time([&] {
-      other.follow(bench_.stream);
-      other.copy(arriving, out_.data(), half);
-      bench_.stream.copy(back_.data(), leaving, half);
-      bench_.stream.follow(other);
-    });
+    kernels::hold(bench_.stream, 4 * Bench::kQueueSeconds);
+    other.follow(bench_.stream);
+    queue(other, other_timer, arriving, out_.data());
+    queue(bench_.stream, bench_.timer, back_.data(), leaving);
+    bench_.stream.follow(other);
     expect_round_trip(bench_, leaving, back_.first(half), std::exchange(returning, outgoing));
     std::swap(leaving, arriving);
-    return gigabytes_per_second(2 * half, seconds);
+    return gigabytes_per_second(timed, other_timer.seconds()) + gigabytes_per_second(timed, bench_.timer.seconds());
   });
   bench_.stream.copy(back_.data(), leaving, half);
   expect_round_trip(bench_, leaving, back_.first(half), returning);

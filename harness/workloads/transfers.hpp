@@ -20,7 +20,7 @@ class Transfers {
   Transfers(Bench& bench, std::size_t capacity) : bench_(bench), out_(capacity), back_(capacity) {}
 
   TransferRates rates(const HostBuffer& host, std::size_t bytes, Mover mover, const Sampling& sampling);
-  /// Both directions at once, half of `bytes` each way; the rate is their sum.
+  /// Both directions at once, half of `bytes` each way: the sum of their rates while the other is busy too.
   std::vector<double> two_way_rates(const HostBuffer& host, std::size_t bytes, const Sampling& sampling);
   /// Between two device buffers, counting bytes read and written.
   std::vector<double> device_rates(std::size_t bytes, const Sampling& sampling);
