@@ -13,9 +13,9 @@ namespace assay {
 namespace {
 
 /// Judges a case's metrics one by one. What concerns several of them becomes one finding at the end.
-class CaseJudge {
+class MetricsJudge {
  public:
-  CaseJudge(const CaseRecord& record, const CheckInfo& check, const RunPlan& plan, const Profile& profile)
+  MetricsJudge(const CaseRecord& record, const CheckInfo& check, const RunPlan& plan, const Profile& profile)
       : record_(record), check_(check), plan_(plan), profile_(profile) {
     const Gpu* gpu = plan.find_gpu(record.id.gpu);
     slice_ = gpu != nullptr && !gpu->partition.empty();
@@ -155,7 +155,7 @@ void add_findings(JudgedCase& judged, std::vector<Finding> findings) {
 JudgedCase judge_measurements(CaseRecord record, const CheckInfo& check, const RunPlan& plan, const Profile& profile) {
   JudgedCase judged{.record = std::move(record), .workload = check.workload};
   judged.findings = judged.record.findings;
-  CaseJudge judge(judged.record, check, plan, profile);
+  MetricsJudge judge(judged.record, check, plan, profile);
   for (const Measurement& measurement : judged.record.measurements) {
     judged.metrics.push_back(judge.judge(measurement));
   }
