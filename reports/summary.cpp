@@ -33,7 +33,7 @@ SummaryRow metric_row(const Alike& alike, const RunPlan& plan) {
   if (const auto& limit = alike.first->limit) {
     row.limit = limit_text(*limit);
     row.basis = name_of(limit->basis);
-    row.file = limit->basis == Basis::fallback ? "" : limit->origin.file;
+    row.file = is_from_file(limit->basis) ? limit->origin.file : "";
   }
   return row;
 }

@@ -59,7 +59,7 @@ std::optional<Cells> limit_row(const CheckInfo& check, const MetricInfo& metric,
     return metric.needs_limit ? std::optional(Cells{key, "none: an ERROR"}) : std::nullopt;
   }
   const Limit& limit = *applied.limit;
-  const bool fallback = limit.basis == Basis::fallback;
+  const bool fallback = !is_from_file(limit.basis);
   std::string origin = short_name(limit.origin);
   if (!limit.warn_origin.file.empty() && limit.warn_origin.file != limit.origin.file &&
       (limit.warn_min || limit.warn_max)) {

@@ -139,7 +139,7 @@ Facts read_facts(const Node& node) {
 
 Basis read_basis(const Node& node) {
   const auto basis = enum_named<Basis>(lower_case(node.as<std::string>()));
-  node.require(basis && basis != Basis::fallback, "measured, published, derived or site");
+  node.require(basis && is_from_file(*basis), "measured, published, derived or site");
   return *basis;
 }
 

@@ -22,10 +22,12 @@ struct Origin {
   ASSAY_FIELDS(file, sha256)
 };
 
-enum class Basis { site, measured, published, derived, fallback };
-constexpr std::array<std::string_view, 5> enum_names(Basis) {
-  return {"site", "measured", "published", "derived", "fallback"};
+/// A `fallback` stands in for a limit that the files should have. A `built_in` rule holds for every model.
+enum class Basis { site, measured, published, derived, fallback, built_in };
+constexpr std::array<std::string_view, 6> enum_names(Basis) {
+  return {"site", "measured", "published", "derived", "fallback", "built-in"};
 }
+constexpr bool is_from_file(Basis basis) { return basis < Basis::fallback; }
 
 struct Limit {
   std::optional<double> min;

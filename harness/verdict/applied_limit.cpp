@@ -23,9 +23,9 @@ void scale_floors(Limit& limit, double share) {
                               format_number(100 * share));
 }
 
-void fall_back(Limit& limit, Better better, double value, std::string source) {
-  failing_bound(limit, better) = value;
-  limit.basis = Basis::fallback;
+void fall_back(Limit& limit, const MetricInfo& metric, double value, std::string source) {
+  failing_bound(limit, metric.better) = value;
+  limit.basis = metric.bound == Bound::exact ? Basis::built_in : Basis::fallback;
   limit.source = std::move(source);
   limit.origin = {kBuiltIn};
 }
@@ -35,7 +35,7 @@ void fall_back(Limit& limit, Better better, double value, std::string source) {
 AppliedLimit limit_for(const CheckInfo& check, const MetricInfo& metric, const Measurement& measurement,
                        const Profile& profile, double link_share) {
   AppliedLimit applied;
-  Limit limit;
+  Limit limit{.basis = Basis::built_in, .origin = {kBuiltIn}};
   if (const auto found = profile.limits.find(check.name + "." + metric.name); found != profile.limits.end()) {
     if (found->second.workload.value_or(check.workload) == check.workload) {
       limit = found->second;
@@ -52,13 +52,13 @@ AppliedLimit limit_for(const CheckInfo& check, const MetricInfo& metric, const M
   const bool lacking = !failing_bound(limit, metric.better);
   const bool from_peak = lacking && metric.fallback_fraction && measurement.peak && std::isnormal(*measurement.peak);
   if (lacking && !from_peak && metric.fallback_limit) {
-    fall_back(limit, metric.better, *metric.fallback_limit, "holds for any model");
+    fall_back(limit, metric, *metric.fallback_limit, "holds for any model");
   }
   if (metric.bound == Bound::link) {
     scale_floors(limit, link_share);
   }
   if (from_peak) {  // not scaled: the peak is that of the link in use
-    fall_back(limit, metric.better, *metric.fallback_fraction * *measurement.peak,
+    fall_back(limit, metric, *metric.fallback_fraction * *measurement.peak,
               fmt::format("{}% of this device's peak of {} {}", format_number(100 * *metric.fallback_fraction),
                           format_number(*measurement.peak), metric.unit));
   }

@@ -43,7 +43,8 @@ TEST(Schema, HasTheLoadersKeysAndTypes) {
 
 TEST(Schema, OffersEveryBasisThatAFileMayGive) {
   std::vector<std::string_view> bases;
-  std::ranges::remove_copy(enum_names(Basis{}), std::back_inserter(bases), name_of(Basis::fallback));
+  std::ranges::copy_if(enum_names(Basis{}), std::back_inserter(bases),
+                       [](std::string_view name) { return is_from_file(*enum_named<Basis>(name)); });
   const auto offered = schema().at("/properties/limits/additionalProperties/properties/basis/enum"_json_pointer);
   EXPECT_THAT(offered.get<std::vector<std::string>>(), UnorderedElementsAreArray(bases));
 }

@@ -130,6 +130,7 @@ TEST_F(JudgeCase, AnExactMetricsOwnRuleNeedsNoFile) {
   run.plan.plan = Plan::acceptance;
   run.measure("compute.units", 0);
   EXPECT_EQ(outcome(), "PASS");
+  EXPECT_EQ(judged().metrics.at(0).limit->basis, Basis::built_in);
 }
 
 TEST_F(JudgeCase, ALimitForAnotherWorkloadIsNotUsed) {
