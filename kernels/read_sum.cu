@@ -11,7 +11,7 @@ namespace {
 using Sum = unsigned long long;
 
 /// Short pieces keep the GPU's reads close together in DRAM. Longer ones spread the cost of a block's total, which
-/// matters when the loads are narrow or come from L2.
+/// matters when the loads are of one or two bytes, or come from L2.
 constexpr std::uint64_t kShortPieceBytes = 16 << 10;
 constexpr std::uint64_t kLongPieceBytes = 64 << 10;
 
@@ -100,7 +100,7 @@ Kernel kernel_for(const ReadShape& shape) {
 
 void launch(Kernel kernel, cudaStream_t stream, const std::byte* data, std::uint64_t count, const ReadShape& shape,
             unsigned repeats, Sum* sum) {
-  const std::uint64_t piece_bytes = shape.operand_bytes == 16 && repeats == 1 ? kShortPieceBytes : kLongPieceBytes;
+  const std::uint64_t piece_bytes = shape.operand_bytes >= 4 && repeats == 1 ? kShortPieceBytes : kLongPieceBytes;
   const std::uint64_t share =
       shape.blocks == 0 ? piece_bytes / shape.operand_bytes : divide_up<std::uint64_t>(count, shape.blocks);
   const std::uint64_t piece = round_up<std::uint64_t>(share, shape.unroll * shape.threads);
