@@ -53,8 +53,7 @@ std::string gpu_list(const RunPlan& plan, const std::vector<std::string>& ids) {
 
 std::string case_name(const JudgedCase& judged, const RunPlan& plan) {
   const CaseId& id = judged.record.id;
-  return fmt::format("{} {}{}{}", id.check, slot_of(plan, id.gpu),
-                     id.round == 0 ? "" : fmt::format(" round {}", id.round),
+  return fmt::format("{} {}{}", check_and_round(id), slot_of(plan, id.gpu),
                      judged.injection ? " injected " + judged.injection->kind : "");
 }
 

@@ -19,6 +19,11 @@ struct CaseId {
   auto operator<=>(const CaseId&) const = default;
 };
 
+/// "memory.bandwidth", or "memory.bandwidth.round2" for its first repeat.
+inline std::string check_and_round(const CaseId& id) {
+  return id.round == 0 ? id.check : id.check + ".round" + std::to_string(id.round + 1);
+}
+
 /// A fault for `prove` to plant. The check chooses the place from the seed.
 struct Injection {
   std::string kind;

@@ -90,8 +90,7 @@ std::vector<PlannedCase> plan_cases(const RunPlan& plan, std::span<const CheckIn
 
 TestName test_name(const RunPlan& plan, const CaseId& id) {
   const Gpu* gpu = plan.find_gpu(id.gpu);
-  return {.suite = id.round == 0 ? id.check : fmt::format("{}.round{}", id.check, id.round + 1),
-          .test = gpu == nullptr ? "node" : fmt::format("gpu{}", gpu->index)};
+  return {.suite = check_and_round(id), .test = gpu == nullptr ? "node" : fmt::format("gpu{}", gpu->index)};
 }
 
 std::vector<Gpu> gpus_loaded(const RunPlan& plan, const CaseId& id) {

@@ -72,7 +72,7 @@ JudgedCase missing_result(const PlannedCase& planned, bool started) {
           .injection = planned.injection,
           .verdict = Verdict::error,
           .findings = {{Verdict::error, Action::fix_environment, "no-result",
-                        planned.id.check + (started ? " started but left no result" : " never started")}}};
+                        check_and_round(planned.id) + (started ? " started but left no result" : " never started")}}};
 }
 
 void add_cases(Report& report, RunRecord& run) {

@@ -25,6 +25,16 @@ TEST(Junit, FailsOnlyTheCaseThatMissedItsLimitWithMessageAndText) {
   }
 }
 
+TEST(Junit, NamesASecondPassThatNeverStartedAsTheRunnerDoes) {
+  SampleRun run;
+  CaseId again = run.measure("memory.bandwidth", 123).id;
+  again.round = 1;
+  run.plan.cases.push_back({again});
+  const Report report = run.judged();
+  EXPECT_EQ(query(report, "//error/../@name"), "memory.bandwidth.round2 0000:18:00.0");
+  EXPECT_THAT(query(report, "//error/@message"), HasSubstr("memory.bandwidth.round2 never started"));
+}
+
 TEST(Junit, KeepsTheMeasurementsOfAPassingCaseHoweverMuchItSays) {
   SampleRun run;
   run.measure("memory.bandwidth", 123).findings = {{Verdict::pass, Action::none, "note", std::string(8000, 'x')}};
