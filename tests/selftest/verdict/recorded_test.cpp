@@ -78,7 +78,9 @@ TEST_P(RecordedRun, OneSmThreePerCentSlowFails) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Examples, RecordedRun, testing::Values(std::pair("h200", "h200-sxm5-141gb.json")),
+INSTANTIATE_TEST_SUITE_P(Examples, RecordedRun,
+                         testing::Values(std::pair("h100", "h100-sxm5-80gb.json"),
+                                         std::pair("h200", "h200-sxm5-141gb.json")),
                          [](const auto& each) { return std::string(each.param.first); });
 
 }  // namespace
